@@ -1,0 +1,135 @@
+// Marching cubes, on the GPU or the CPU.
+//
+// Every mesh keeps these guarantees:
+//  - There is exactly one vertex on each grid edge with one end inside and one outside.
+//  - Everything beyond the grid is outside, so the mesh is closed and 2-manifold, with triangles
+//    counter-clockwise seen from outside. Caps lie within 1/64 of a cell of the border.
+//  - No two vertices share a position, no triangle has zero area, and every number is finite.
+//  - A back end writes the same bytes on every run, with any number of threads. For a volume, both
+//    back ends give the same triangles in the same order. For scenes and particles they differ only
+//    if a sample is within rounding of the level.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "metamarch/error.hpp"
+#include "metamarch/mesh.hpp"
+#include "metamarch/source.hpp"
+
+struct CUstream_st;  // NOLINT(readability-identifier-naming): what a cudaStream_t points to
+
+namespace metamarch {
+
+enum class Backend { kAuto, kCuda, kCpu };
+
+struct BackendStatus {
+  bool available = false;
+  /// The device if the back end is available ("NVIDIA H100"), or else why it is not.
+  std::string description;
+};
+
+/// Whether a back end works here. For kAuto, the status of the one that would be chosen.
+BackendStatus backendStatus(Backend backend);
+
+/// Which samples are inside: value >= level, or value <= level. NaN is always outside.
+enum class Inside { kAbove, kBelow };
+
+struct MeshOptions {
+  /// Samples along the longest side of a scene or of particles, from 2 to 32,768. Cells are cubes.
+  int samples = 128;
+  /// Required for a volume. For float32 samples it is first rounded to float32.
+  std::optional<double> level{};
+  Inside inside = Inside::kAbove;
+  bool open = false;  ///< Leaves off the caps where the surface meets the border of the grid.
+  double time = 0;    ///< Seconds into a scene's motion.
+};
+
+/// Where a source is sampled.
+struct Grid {
+  std::array<int, 3> dims{};
+  Affine transform{};  ///< From sample indices to world coordinates.
+};
+
+/// The grid that Mesher::mesh would use. Throws Error if the source or the options are invalid, or
+/// if particles in device memory have no bounds.
+Grid gridOf(const Source& source, const MeshOptions& options = {});
+
+/// Milliseconds spent in each stage.
+struct StageTimes {
+  double field = 0;     ///< Finding the parts of the grid that the surface may cross.
+  double classify = 0;  ///< Their inside bits, and their vertex and triangle counts.
+  double scan = 0;      ///< Turning counts into offsets.
+  double generate = 0;  ///< Writing vertices and triangles.
+};
+
+struct MeshInfo {
+  std::size_t vertices = 0;
+  std::size_t triangles = 0;
+  bool colored = false;
+  Vec3 origin{};  ///< As Mesh::origin.
+  Grid grid{};
+  StageTimes stage_ms{};          ///< Zero unless MesherOptions::time_stages is set.
+  std::size_t working_bytes = 0;  ///< What the mesher holds, beside the source and the output.
+};
+
+/// Arrays that a mesher may write to, and how much they hold.
+struct MeshBuffers {
+  Vec3f* positions = nullptr;
+  Vec3f* normals = nullptr;
+  Color* colors = nullptr;  ///< Room for vertex_capacity, or null to do without colours.
+  Triangle* triangles = nullptr;
+  std::size_t vertex_capacity = 0;
+  std::size_t triangle_capacity = 0;
+};
+
+/// Lets a mesher write into memory that the caller owns, such as mapped OpenGL buffers.
+class MeshOutput {
+ public:
+  virtual ~MeshOutput() = default;
+
+  virtual Memory memory() const = 0;
+
+  /// Returns buffers with at least this much room. Their contents need not be kept. If `colored`,
+  /// give colours as much room as the other vertex arrays have, not just what was asked for.
+  /// For device memory the mesher first asks for no room at all, and fills whatever it gets. Only
+  /// if the mesh does not fit does it ask again, so keep the buffers from one mesh to the next.
+  virtual MeshBuffers reserve(std::size_t vertices, std::size_t triangles, bool colored) = 0;
+};
+
+struct MesherOptions {
+  Backend backend = Backend::kAuto;  ///< kAuto takes CUDA if it is available.
+  int threads = 0;                   ///< Host threads, at most one a core. 0 uses every core.
+  CUstream_st* stream = nullptr;     ///< The cudaStream_t for all work, on the current device.
+  bool time_stages = false;          ///< Fills MeshInfo::stage_ms, for a few microseconds.
+};
+
+/// Keeps its working memory between calls, so reuse one for speed. One thread at a time may use a
+/// mesher; separate meshers are independent. A mesher stays usable after it throws.
+class Mesher {
+ public:
+  /// Throws Error if the back end is not available.
+  explicit Mesher(const MesherOptions& options = {});
+  Mesher(Mesher&&) noexcept;
+  Mesher& operator=(Mesher&&) noexcept;
+  ~Mesher();
+
+  /// kCuda or kCpu.
+  Backend backend() const;
+
+  /// Meshes into `mesh`, reusing its arrays. An empty surface gives an empty mesh. Throws Error,
+  /// and then leaves `mesh` empty.
+  MeshInfo mesh(const Source& source, const MeshOptions& options, Mesh& mesh);
+
+  /// Meshes into the caller's memory. The mesh is complete when the call returns. Throws Error.
+  MeshInfo mesh(const Source& source, const MeshOptions& options, MeshOutput& output);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace metamarch

@@ -1,0 +1,31 @@
+// Small value types that the other headers share.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace metamarch {
+
+using Vec3 = std::array<double, 3>;
+using Vec3f = std::array<float, 3>;
+
+/// An axis-aligned box.
+struct Box {
+  Vec3 min{};
+  Vec3 max{};
+  bool operator==(const Box&) const = default;
+};
+
+/// An sRGB colour. The default is what an element without a colour gets beside coloured ones.
+struct alignas(4) Color {
+  std::uint8_t r = 204;
+  std::uint8_t g = 204;
+  std::uint8_t b = 204;
+  std::uint8_t a = 255;  ///< Ignored in sources, and 255 in meshes.
+  bool operator==(const Color&) const = default;
+};
+
+/// Where a pointer points. Only the CUDA back end can use device memory.
+enum class Memory { kHost, kDevice };
+
+}  // namespace metamarch

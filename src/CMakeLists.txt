@@ -1,0 +1,35 @@
+find_package(TBB REQUIRED)
+find_package(hwy REQUIRED)
+target_link_libraries(metamarch PRIVATE TBB::tbb hwy::hwy)
+
+target_sources(metamarch PRIVATE
+  mesher.cpp
+  core/engine.cpp
+  core/grid_fit.cpp
+  core/host_memory.cpp
+  core/level.cpp
+  core/placement.cpp
+  core/planner.cpp
+  core/pose.cpp
+  core/sample_field.cpp
+  core/sample_type.cpp
+  core/scene_elements.cpp
+  core/validate.cpp
+  cpu/bins.cpp
+  cpu/classify_field.cpp
+  cpu/classify_volume.cpp
+  cpu/cpu_engine.cpp
+  cpu/field_vertices.cpp
+  cpu/triangles.cpp
+  cpu/volume_vertices.cpp)
+
+# Only explicit mulAdd calls may fuse: two bricks must round the samples they share alike.
+target_compile_options(metamarch PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+# Vectors are kept in structs, which those of unknown length cannot be; Arm uses NEON. SSSE3 has no
+# population count, and the later AVX-512 extensions add nothing that these kernels use.
+set(unused_targets HWY_SVE HWY_SVE2 HWY_SVE_256 HWY_SVE2_128 HWY_RVV HWY_SSSE3 HWY_AVX3_DL)
+list(JOIN unused_targets "|" unused_targets)
+target_compile_definitions(metamarch PRIVATE "HWY_DISABLED_TARGETS=(${unused_targets})")
+
+add_subdirectory(io)
+add_subdirectory(mesh)

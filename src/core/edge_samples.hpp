@@ -1,0 +1,106 @@
+// Reads what a vertex needs from a volume: both ends of its edge, and their central differences.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <type_traits>
+
+#include "core/brick.hpp"
+#include "core/job.hpp"
+
+namespace metamarch {
+
+/// Differences of samples, all in one arbitrary unit that float32 can hold.
+struct EdgeSamples {
+  float height;  ///< Of the edge's first sample above the level.
+  float drop;    ///< From the first sample to the second.
+  Float3 at_start;
+  Float3 at_end;  ///< Gradients.
+};
+
+METAMARCH_HD std::ptrdiff_t sampleIndex(Int3 dims, Int3 at) {
+  return std::ptrdiff_t{at.z} * (dims.x * dims.y) + (at.y * dims.x + at.x);
+}
+
+template <class Sample>
+struct VolumeReader {
+  const Sample* data;
+  Int3 dims;
+
+  /// At most 2^30, since an axis has at most 2^15 samples.
+  METAMARCH_HD int sliceStride() const { return dims.x * dims.y; }
+
+  METAMARCH_HD const Sample* address(Int3 at) const { return data + sampleIndex(dims, at); }
+
+  /// a - b, taken in a type that loses nothing. `unit` only matters for doubles.
+  static METAMARCH_HD float difference(Sample a, Sample b, double unit) {
+    if constexpr (std::is_same_v<Sample, double>) {
+      return static_cast<float>((a - b) * unit);
+    } else if constexpr (std::is_integral_v<Sample> && sizeof(Sample) == 4) {
+      return static_cast<float>(std::int64_t{a} - b);
+    } else {
+      return static_cast<float>(a - b);
+    }
+  }
+
+  /// Twice the derivative along one axis: central, or one-sided at the border.
+  template <bool NearBorder>
+  static METAMARCH_HD float slope(const Sample* sample, int stride, int index, int size,
+                                  double unit) {
+    if constexpr (!NearBorder) return difference(sample[stride], sample[-stride], unit);
+    const bool first = index == 0;
+    const bool last = index == size - 1;
+    const float rise = difference(sample[last ? 0 : stride], sample[first ? 0 : -stride], unit);
+    return first || last ? 2 * rise : rise;
+  }
+
+  template <bool NearBorder>
+  METAMARCH_HD Float3 gradient(const Sample* sample, Int3 at, double unit) const {
+    return {slope<NearBorder>(sample, 1, at.x, dims.x, unit),
+            slope<NearBorder>(sample, dims.x, at.y, dims.y, unit),
+            slope<NearBorder>(sample, sliceStride(), at.z, dims.z, unit)};
+  }
+
+  METAMARCH_HD Int3 clamped(Int3 at) const {
+    return {clampInt(at.x, 0, dims.x - 1), clampInt(at.y, 0, dims.y - 1),
+            clampInt(at.z, 0, dims.z - 1)};
+  }
+
+  /// Reads the edge of this name in the brick that starts at sample `first`. With NearBorder false,
+  /// both its ends and all their neighbours must be in the grid.
+  template <bool NearBorder>
+  METAMARCH_HD EdgeSamples read(Int3 first, int name, const Level& level) const {
+    const int axis = name >> 9;
+    Int3 from = first + edgeSample(name);
+    Int3 to = from + edgeStep(name);
+    if constexpr (NearBorder) {
+      from = clamped(from);
+      to = clamped(to);
+    }
+    const Sample* start = address(from);
+    const Sample* end = NearBorder ? address(to)
+                                   : start + (axis == 0   ? 1
+                                              : axis == 1 ? dims.x
+                                                          : sliceStride());
+    double unit = 1;
+    if constexpr (std::is_same_v<Sample, double>) {
+      const double drop = fabs(*start - *end);
+      if (drop > 1e-300 && drop < 1e300) unit = 1 / drop;
+    }
+    float height = 0;
+    if constexpr (std::is_same_v<Sample, float>) {
+      height = *start - level.field_value;
+    } else {
+      height = static_cast<float>((*start - level.value) * unit);
+    }
+    return {height, difference(*start, *end, unit), gradient<NearBorder>(start, from, unit),
+            gradient<NearBorder>(end, to, unit)};
+  }
+};
+
+/// Whether a brick's vertices need samples beyond the grid.
+METAMARCH_HD bool isNearBorder(const Lattice& lattice, Int3 first) {
+  return !lattice.hasCube(first - Int3{1, 1, 1}, kBrickSamples + 2);
+}
+
+}  // namespace metamarch

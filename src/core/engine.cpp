@@ -1,0 +1,43 @@
+#include "core/engine.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <string>
+
+#include "core/reach.hpp"
+
+namespace metamarch {
+
+constexpr std::uint64_t kMaxVertices = std::numeric_limits<std::uint32_t>::max();
+
+void checkVertexCount(std::uint64_t vertices) {
+  if (vertices <= kMaxVertices) return;
+  throw Error(Error::Kind::kTooLarge,
+              "the mesh would have " + std::to_string(vertices) +
+                  " vertices, more than 32-bit indices can address; use fewer samples");
+}
+
+void checkBinEntries(std::uint64_t entries) {
+  if (entries <= kMaxBinEntries) return;
+  throw Error(Error::Kind::kTooLarge,
+              "too many elements overlap too much of the grid; use a smaller radius or fewer "
+              "samples");
+}
+
+MeshBuffers reserveOutput(MeshOutput& output, std::uint64_t vertices, std::uint64_t triangles,
+                          bool colored) {
+  checkVertexCount(vertices);
+  MeshBuffers buffers = output.reserve(vertices, triangles, colored);
+  if (buffers.positions == nullptr || buffers.normals == nullptr) buffers.vertex_capacity = 0;
+  if (buffers.triangles == nullptr) buffers.triangle_capacity = 0;
+  if (!colored) buffers.colors = nullptr;
+  buffers.vertex_capacity = std::min<std::uint64_t>(buffers.vertex_capacity, kMaxVertices);
+  if (buffers.vertex_capacity < vertices || buffers.triangle_capacity < triangles) {
+    throw Error(Error::Kind::kTooLarge, "the output has no room for " + std::to_string(vertices) +
+                                            " vertices and " + std::to_string(triangles) +
+                                            " triangles");
+  }
+  return buffers;
+}
+
+}  // namespace metamarch

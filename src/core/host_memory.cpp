@@ -1,0 +1,76 @@
+#include "core/host_memory.hpp"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <fstream>
+#include <limits>
+#include <locale>
+
+#include "metamarch/error.hpp"
+
+namespace metamarch {
+namespace {
+
+constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+constexpr std::size_t kWorthAsking = std::size_t{32} << 20;
+
+/// The number after the word `key` in a file, or the file's first if there is no key.
+double numberInFile(const std::string& path, const std::string& key, double otherwise) {
+  std::ifstream file(path);
+  file.imbue(std::locale::classic());
+  for (std::string word; word != key && file >> word;) continue;
+  double number = 0;
+  return file >> number ? number : otherwise;
+}
+
+/// The tightest limit on the process's control group and its parents, in either version.
+double groupLimit(const std::string& root) {
+  double limit = kUnlimited;
+  std::ifstream groups(root + "/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const bool unified = line.starts_with("0::/");
+    if (!unified && line.find(":memory:/") == std::string::npos) continue;
+    const std::string mount = root + (unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory");
+    const char* file = unified ? "/memory.max" : "/memory.limit_in_bytes";
+    for (std::string group = line.substr(line.find('/')) + "/"; !group.empty();) {
+      group.resize(group.rfind('/'));
+      limit = std::min(limit, numberInFile(mount + group + file, {}, kUnlimited));
+    }
+  }
+  return limit;
+}
+
+std::string showMebibytes(double bytes) {
+  return std::to_string(static_cast<std::uint64_t>(bytes) >> 20) + " MiB";
+}
+
+}  // namespace
+
+double freeHostBytes(const std::string& root) {
+  const std::string machine = root + "/proc/meminfo";
+  const std::string process = root + "/proc/self/status";
+  const double swap = 1024 * numberInFile(machine, "SwapFree:", 0);
+  const double unused = 1024 * numberInFile(machine, "MemAvailable:", kUnlimited);
+  // A group's own count of what it uses includes cached files, which would be given back.
+  const double allowed = groupLimit(root) - 1024 * numberInFile(process, "RssAnon:", 0);
+  double bytes = std::min(unused, allowed) + swap;
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    const double used = 1024 * numberInFile(process, "VmSize:", 0);
+    bytes = std::min(bytes, static_cast<double>(limit.rlim_cur) - used);
+  }
+  return std::max(bytes, 0.0);
+}
+
+void requireHostMemory(std::size_t bytes, const char* what, const char* advice) {
+  if (bytes < kWorthAsking) return;
+  const auto needed = static_cast<double>(bytes);
+  const double free = freeHostBytes();
+  if (needed <= free) return;
+  throw Error(Error::Kind::kTooLarge, std::string("out of memory: ") + what + " needs " +
+                                          showMebibytes(needed) + ", and " + showMebibytes(free) +
+                                          " are free; " + advice);
+}
+
+}  // namespace metamarch

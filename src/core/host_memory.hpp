@@ -1,0 +1,18 @@
+// Linux grants memory that it has not got, and kills the process that then uses it. So before a
+// large allocation the library asks how much there is.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace metamarch {
+
+/// What this process could still take: the least that the machine, the process's control groups
+/// (containers and SLURM jobs) and its limit on address space leave. Tests give another `root` for
+/// /proc and /sys.
+double freeHostBytes(const std::string& root = {});
+
+/// Throws Error unless that much is free. `what` needs it, and `advice` says how to need less.
+void requireHostMemory(std::size_t bytes, const char* what, const char* advice);
+
+}  // namespace metamarch

@@ -1,0 +1,140 @@
+#include "core/validate.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <string>
+
+#include "core/matrix.hpp"
+#include "core/placement.hpp"
+
+namespace metamarch {
+namespace {
+
+constexpr std::size_t kMaxElements = std::size_t{1} << 28;
+constexpr double kMaxGridSamples = 0x1p38;  // About 6,500 a side.
+constexpr double kLargestMargin = 1.0 / 64;
+constexpr double kLeastCell = 1e-30;
+constexpr double kLargestCell = 1e30;
+
+void require(bool condition, const char* message) {
+  if (!condition) throw Error(Error::Kind::kInvalidInput, message);
+}
+
+template <class Range>
+bool allFinite(const Range& values) {
+  return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
+}
+
+/// What is wrong with an element, or null.
+const char* faultOf(const Element& element) {
+  const auto positive = [](double value) { return value > 0; };
+  const auto zero = [](double value) { return value == 0; };
+  const Motion& motion = element.motion;
+  if (!allFinite(element.position)) return "position must be finite";
+  if (!std::isfinite(element.radius) || !positive(element.radius)) return "radius must be positive";
+  if (!(std::abs(element.strength) <= 1e15)) return "strength must be between -1e15 and 1e15";
+  if (!allFinite(element.extent) || std::ranges::min(element.extent) < 0) {
+    return "extent must not be negative";
+  }
+  if (!allFinite(element.rotation) || std::ranges::all_of(element.rotation, zero)) {
+    return "rotation must be a quaternion other than zero";
+  }
+  if (!allFinite(element.scale) || std::ranges::any_of(element.scale, zero)) {
+    return "scale must not be zero";
+  }
+  if (!allFinite(motion.amplitude) || !allFinite(motion.frequency) || !allFinite(motion.phase)) {
+    return "motion must be finite";
+  }
+  return nullptr;
+}
+
+void validateBounds(const std::optional<Box>& bounds) {
+  if (!bounds) return;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double side = bounds->max[axis] - bounds->min[axis];
+    require(std::isfinite(side) && side > 0, "bounds: max must exceed min on every axis");
+  }
+}
+
+void validateCount(std::size_t count) {
+  if (count <= kMaxElements) return;
+  throw Error(Error::Kind::kTooLarge, std::to_string(count) + " elements exceed the limit of " +
+                                          std::to_string(kMaxElements));
+}
+
+std::string describe(const std::array<int, 3>& dims) {
+  return std::to_string(dims[0]) + " x " + std::to_string(dims[1]) + " x " +
+         std::to_string(dims[2]);
+}
+
+}  // namespace
+
+void validate(const Scene& scene) {
+  require(std::isfinite(scene.threshold), "the threshold must be finite");
+  validateBounds(scene.bounds);
+  validateCount(scene.elements.size());
+  for (std::size_t index = 0; index < scene.elements.size(); ++index) {
+    if (const char* fault = faultOf(scene.elements[index])) {
+      throw Error(Error::Kind::kInvalidInput, "elements[" + std::to_string(index) + "]: " + fault);
+    }
+  }
+}
+
+void validate(const Particles& particles) {
+  const std::size_t count = particles.positions.size();
+  validateCount(count);
+  validateBounds(particles.bounds);
+  require(particles.radii.empty() || particles.radii.size() == count,
+          "particles need one radius each, or none");
+  require(particles.colors.empty() || particles.colors.size() == count,
+          "particles need one colour each, or none");
+  require(!particles.radii.empty() || (particles.radius > 0 && std::isfinite(particles.radius)),
+          "the particles' radius must be positive");
+  require(allFinite(particles.origin), "the particles' origin must be finite");
+}
+
+void validate(const Volume& volume) {
+  require(volume.data != nullptr, "the volume has no data");
+  require(reinterpret_cast<std::uintptr_t>(volume.data) % sizeOf(volume.type) == 0,
+          "the volume's data is not aligned for its sample type");
+  require(std::isnormal(volume.value_scale) && std::isfinite(volume.value_offset),
+          "the volume's value scale must be finite and not zero, and its offset finite");
+}
+
+void validate(const MeshOptions& options) {
+  if (options.samples < 2 || options.samples > kMaxAxisSamples) {
+    throw Error(Error::Kind::kInvalidInput, "samples must be from 2 to " +
+                                                std::to_string(kMaxAxisSamples) + ", not " +
+                                                std::to_string(options.samples));
+  }
+  require(std::isfinite(options.level.value_or(0)), "the level must be finite");
+  require(std::isfinite(options.time), "the time must be finite");
+}
+
+void validate(const Grid& grid) {
+  const auto [least, most] = std::ranges::minmax(grid.dims);
+  if (least < 2 || most > kMaxAxisSamples) {
+    throw Error(least < 2 ? Error::Kind::kInvalidInput : Error::Kind::kTooLarge,
+                "a grid needs from 2 to " + std::to_string(kMaxAxisSamples) +
+                    " samples on each axis, not " + describe(grid.dims));
+  }
+  if (1.0 * grid.dims[0] * grid.dims[1] * grid.dims[2] > kMaxGridSamples) {
+    throw Error(Error::Kind::kTooLarge, "a grid of " + describe(grid.dims) +
+                                            " is past the limit of 2^38 samples; use fewer");
+  }
+  require(std::ranges::all_of(grid.transform, [](const auto& row) { return allFinite(row); }),
+          "the grid's position and spacing must be finite");
+  const Matrix axes = transposed(linearPart(grid.transform));
+  double cell_volume = 1;
+  for (const Vec3& axis : axes) {
+    require(length(axis) >= kLeastCell && length(axis) <= kLargestCell,
+            "the grid's spacing must be between 1e-30 and 1e30 on every axis");
+    cell_volume *= length(axis);
+  }
+  require(std::abs(determinant(axes)) > 1e-6 * cell_volume, "the grid's axes lie in one plane");
+  require(edgeMargin(grid) < kLargestMargin,
+          "the grid's cells are too thin or too skewed for float32 to tell its vertices apart");
+}
+
+}  // namespace metamarch

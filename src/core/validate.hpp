@@ -1,0 +1,18 @@
+// The rules and limits for sources and options. Each function throws Error, naming the cause.
+#pragma once
+
+#include "metamarch/mesher.hpp"
+
+namespace metamarch {
+
+inline constexpr int kMaxAxisSamples = 32768;
+
+void validate(const Scene& scene);
+void validate(const Particles& particles);
+void validate(const Volume& volume);
+void validate(const MeshOptions& options);
+
+/// A grid must be small enough to index, and its cells must be something float32 can describe.
+void validate(const Grid& grid);
+
+}  // namespace metamarch

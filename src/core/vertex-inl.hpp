@@ -1,0 +1,121 @@
+// Placing a vertex on its edge, and finishing it. Included like field-inl.hpp.
+
+/// A crossed edge in sample coordinates, directed from its inside end.
+struct Edge {
+  Triple inside;
+  Triple step;  ///< To the outside end: one component is 1 or -1.
+  Mask forward;
+  Mask cap;  ///< The outside end is beyond the grid.
+};
+
+/// The edge from `start` along `axis`, which is 0, 1 or 2. It is `forward` if `start` is inside.
+METAMARCH_HD Edge directedEdge(Int3 dims, Triple start, Real axis, Mask forward) {
+  const Triple along{select(axis == 0.0F, 1.0F, 0.0F), select(axis == 1.0F, 1.0F, 0.0F),
+                     select(axis == 2.0F, 1.0F, 0.0F)};
+  const Real position = dot(start, along);
+  const Mask cap = position < 0.0F || position + 1.0F >= dot(sampleAt(dims), along);
+  return {mulAdd(along, select(forward, 0.0F, 1.0F), start),
+          scaled(along, select(forward, 1.0F, -1.0F)), forward, cap};
+}
+
+/// Where the surface crosses an edge.
+struct Crossing {
+  Real along;  ///< From 0 at the inside end to 1 at the outside end.
+  Triple gradient;
+};
+
+METAMARCH_HD Real keepOffEnds(Real along, float margin) {
+  return minOf(maxOf(along, margin), 1 - margin);
+}
+
+/// Linear interpolation in a volume, from the members of EdgeSamples.
+METAMARCH_HD Crossing interpolate(const Edge& edge, Real height, Real drop, Triple at_start,
+                                  Triple at_end) {
+  const Real ratio = height / drop;
+  // Beside a sample that is not finite, the vertex goes in the middle.
+  const Real along = select(absOf(ratio) < 2.0F && absOf(drop) <= FLT_MAX, ratio, 0.5F);
+  const Real rest = 1.0F - along;
+  return {select(edge.forward, along, rest), mulAdd(at_end, along, scaled(at_start, rest))};
+}
+
+/// Newton's method on an edge, kept within a bracket by bisection.
+struct RootSearch {
+  Real along = 0.5F;
+  Real low = 0.0F;
+  Real high = 1.0F;
+  Real next = 0.5F;
+
+  METAMARCH_HD Triple point(const Edge& edge) const {
+    return mulAdd(edge.step, select(edge.cap, 0.0F, along), edge.inside);
+  }
+
+  /// Works out `next` from the field at `along`, and says whether it is close enough to the root.
+  METAMARCH_HD Mask update(const Edge& edge, const Level& level, Real value, Triple gradient) {
+    // The error that a Newton step leaves is of the order of its square times the curvature.
+    constexpr float kLastNewtonStep = 1.0F / 16;
+    const Mask inside = holds(level, value);
+    low = select(inside, along, low);
+    high = select(inside, high, along);
+    const Real newton =
+        keepOffEnds(along - (value - level.field_value) / dot(gradient, edge.step), kEdgeMargin);
+    const Mask trusted = (newton > low && newton < high) || newton == along;
+    next = select(trusted, newton, (low + high) * 0.5F);
+    return edge.cap || absOf(next - along) <= select(trusted, kLastNewtonStep, kEdgeMargin);
+  }
+};
+
+/// Finds the field's root on an edge, and the linear colour there. `nearby.forEach(sum)` must hand
+/// `sum` each element that reaches the edge. A lane's result does not depend on the other lanes.
+template <class Field, bool Colored, class Nearby>
+METAMARCH_HD Crossing refine(Nearby& nearby, const Edge& edge, const Level& level, Triple& color) {
+  constexpr int kMaxProbes = 10;
+  RootSearch search{};
+  Probe<Field, false> first{search.point(edge)};
+  nearby.forEach(first);
+  search.update(edge, level, first.value, first.gradient);
+  search.along = search.next;
+
+  for (int probes = 2;; ++probes) {
+    Probe<Field, Colored> probe{search.point(edge)};
+    nearby.forEach(probe);
+    const Mask done = search.update(edge, level, probe.value, probe.gradient);
+    if (inAllLanes(done) || probes == kMaxProbes) {
+      if constexpr (Colored) {
+        constexpr float kDefaultGrey = 0.6038F;  // Color{} in linear light.
+        color = select(probe.color_weight >= FLT_MIN,
+                       scaled(probe.color, reciprocal(probe.color_weight)),
+                       {kDefaultGrey, kDefaultGrey, kDefaultGrey});
+      }
+      return {search.next, probe.gradient};
+    }
+    search.along = select(done, search.along, search.next);
+  }
+}
+
+METAMARCH_HD Triple vertexPosition(const Placement& placement, const Edge& edge, Real along) {
+  const Triple from{edge.inside.x - placement.pivot.x, edge.inside.y - placement.pivot.y,
+                    edge.inside.z - placement.pivot.z};
+  const Real distance = select(edge.cap, placement.margin, keepOffEnds(along, placement.margin));
+  return transform(placement.rows, placement.offset, mulAdd(edge.step, distance, from));
+}
+
+/// The unit normal: from the gradient, or along the edge on a cap and where that is of no use.
+METAMARCH_HD Triple vertexNormal(const Placement& placement, const Edge& edge, Triple gradient) {
+  // Rescaling by a power of two keeps the squared length from underflowing or overflowing.
+  const Real size = absOf(gradient.x) + absOf(gradient.y) + absOf(gradient.z);
+  const Real factor = select(size < 0x1p-40F, 0x1p90F, select(size > 0x1p40F, 0x1p-90F, 1.0F));
+  const Triple normal = transform(placement.normal_rows, scaled(gradient, factor));
+  const Real length2 = dot(normal, normal);
+  const Mask usable = !edge.cap && length2 >= FLT_MIN && length2 <= FLT_MAX;
+  return select(usable, scaled(normal, inverseRoot(length2)),
+                transform(placement.edge_rows, edge.step));
+}
+
+/// Linear light to sRGB, as a number to truncate to a byte. The cubic in the fourth root is a
+/// least-squares fit, within 0.12 of the exact value: every 8-bit colour survives the round trip.
+METAMARCH_HD Real srgbChannel(Real linear) {
+  const Real root = squareRoot(squareRoot(linear));
+  const Real curve = mulAdd(mulAdd(mulAdd(root, -0.13302815F, 0.94387266F), root, 0.26183002F),
+                            root, -0.07299531F);
+  return mulAdd(select(linear <= 0.0031308F, linear * 12.92F, curve), 255.0F, 0.5F);
+}
