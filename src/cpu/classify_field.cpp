@@ -1,0 +1,177 @@
+// Finds the surface of a field from coarse to fine: bounds over a block, then over its 64 bricks at
+// once, and only then the samples of the bricks that are left.
+#include "core/scalar.hpp"
+#include "cpu/count.hpp"
+#include "cpu/stages.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/classify_field.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace metamarch::cpu::HWY_NAMESPACE {
+namespace {
+
+/// What the samples of up to 64 cubes may be.
+struct Verdicts {
+  Bits inside = 0;
+  Bits outside = 0;
+
+  HWY_INLINE void add(const Interval& values, const Level& level, int first_cube) {
+    inside |= values.mayBeInside(level).bits() << first_cube;
+    outside |= values.mayBeOutside(level).bits() << first_cube;
+  }
+};
+
+/// Cubes `first_cube` and up of an array that is 2^Log2 cubes a side and starts at sample `first`.
+template <int Log2>
+HWY_INLINE Cube cubesOf(Int3 first, int spacing, int samples, int first_cube) {
+  const Integers cube = countingFrom(first_cube);
+  const Triple at{bitField<0>(cube, Log2), bitField<Log2>(cube, Log2),
+                  bitField<2 * Log2>(cube, Log2)};
+  return Cube::at(mulAdd(at, static_cast<float>(spacing), sampleAt(first)), samples);
+}
+
+template <class Field>
+bool blockMayCross(const Setting& setting, const Nearby<Field>& nearby, Int3 first) {
+  if (nearby.listed.size() >= kElementsForOctants) return true;
+  scalar::FieldBounds<Field> bounds{scalar::Cube::at(scalar::sampleAt(first), kBlockSamples)};
+  nearby.forEach(bounds);
+  return setting.lattice.mayCross(first, kBlockSamples, bounds.values.mayBeInside(setting.level),
+                                  bounds.values.mayBeOutside(setting.level));
+}
+
+/// Bounds a vector of bricks, and notes which of them each element reaches.
+template <class Field>
+struct BrickSurvey {
+  FieldBounds<Field> bounds;
+  int first_brick;
+  Bits* reached;
+
+  HWY_INLINE void operator()(const typename Field::Element& element) {
+    bounds(element);
+    if constexpr (Field::kBounded) {
+      *reached++ |= reaches(element, bounds.cube).bits() << first_brick;
+    }
+  }
+};
+
+/// The bricks that the surface may cross. Leaves the elements that reach each in shelf.lists.
+template <class Field>
+Bits surveyBricks(const Setting& setting, const Nearby<Field>& nearby, Int3 block, Shelf& shelf) {
+  const Lattice& lattice = setting.lattice;
+  const Int3 first = lattice.firstSample(brickAt(block, 0));
+  shelf.words.assign(nearby.listed.size(), 0);
+  Verdicts verdicts;
+  for (int brick = 0; brick < kBricksInBlock; brick += kLanes) {
+    BrickSurvey<Field> survey{
+        {cubesOf<2>(first, kBrickCells, kBrickSamples, brick)}, brick, shelf.words.data()};
+    nearby.forEach(survey);
+    verdicts.add(survey.bounds.values, setting.level, brick);
+  }
+
+  Bits candidates = verdicts.inside & verdicts.outside;
+  if (!lattice.hasCube(first, kBlockSamples)) {
+    candidates = 0;
+    for (int i = 0; i < kBricksInBlock; ++i) {
+      const bool crossed =
+          lattice.mayCross(lattice.firstSample(brickAt(block, i)), kBrickSamples,
+                           hasBit(verdicts.inside, i), hasBit(verdicts.outside, i));
+      candidates |= Bits{crossed} << i;
+    }
+  }
+
+  for (Bits rest = candidates; rest != 0; rest &= rest - 1) shelf.lists[lowestBit(rest)].clear();
+  for (std::size_t i = 0; i < nearby.listed.size(); ++i) {
+    for (Bits rest = shelf.words[i] & candidates; rest != 0; rest &= rest - 1) {
+      shelf.lists[lowestBit(rest)].push_back(nearby.listed[i]);
+    }
+  }
+  return candidates;
+}
+
+template <class Field>
+bool octantsMayCross(const Setting& setting, const Nearby<Field>& nearby, Int3 first) {
+  if (nearby.listed.size() < kElementsForOctants) return true;
+  Verdicts verdicts;
+  for (int octant = 0; octant < 8; octant += kLanes) {
+    FieldFloor<Field> floor{cubesOf<1>(first, kOctantSamples, kOctantSamples, octant)};
+    nearby.forEach(floor);
+    verdicts.add(floor.values(), setting.level, octant);
+  }
+  return setting.lattice.mayCross(first, kBrickSamples, verdicts.inside != 0,
+                                  verdicts.outside != 0);
+}
+
+template <class Field>
+HWY_INLINE BrickBits evaluateBrick(const Setting& setting, const Nearby<Field>& nearby,
+                                   Int3 first) {
+  const Triple corner = sampleAt(first);
+  BrickBits bits{};
+  for (int bit = 0; bit < 64; bit += kLanes) {
+    const Integers sample = countingFrom(bit);
+    Column<Field> column{
+        {corner.x + bitField<0>(sample, 3), corner.y + bitField<3>(sample, 3), corner.z}};
+    nearby.forEach(column);
+    METAMARCH_UNROLL
+    for (int z = 0; z < kBrickSamples; ++z) {
+      bits.layers[z] |= holds(setting.level, column.values[z]).bits() << bit;
+    }
+  }
+  if (!setting.lattice.hasCube(first, kBrickSamples)) {
+    for (int z = 0; z < kBrickSamples; ++z) {
+      bits.layers[z] &= samplesInGrid(setting.lattice, first, z);
+    }
+  }
+  return bits;
+}
+
+struct BlockClassifier {
+  const Setting& setting;
+  std::uint32_t index;
+  Shelf& shelf;
+
+  template <class Field>
+  HWY_NOINLINE Block operator()(const FieldView<Field>& field) const {
+    const Lattice& lattice = setting.lattice;
+    const Int3 block_at = lattice.blockAt(index);
+    Nearby<Field> nearby{field.elements, {}};
+    if constexpr (Field::kBounded) nearby.listed = (*field.bins)[index];
+
+    Block block = shelf.emptyBlock();
+    if (!blockMayCross(setting, nearby, lattice.firstSample(brickAt(block_at, 0)))) return block;
+    for (Bits rest = surveyBricks(setting, nearby, block_at, shelf); rest != 0; rest &= rest - 1) {
+      const Int3 at = brickAt(block_at, lowestBit(rest));
+      const Int3 first = lattice.firstSample(at);
+      nearby.listed = shelf.lists[lowestBit(rest)];
+      if (!octantsMayCross(setting, nearby, first)) continue;
+      addBrick(lattice, at, evaluateBrick(setting, nearby, first), nearby.listed, block, shelf);
+    }
+    return block;
+  }
+};
+
+}  // namespace
+
+Block classifyFieldBlock(const Setting& setting, const AnyField& field, std::uint32_t index,
+                         Shelf& shelf) {
+  return std::visit(BlockClassifier{setting, index, shelf}, field);
+}
+
+}  // namespace metamarch::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace metamarch::cpu {
+
+HWY_EXPORT(classifyFieldBlock);
+
+Block classifyFieldBlock(const Setting& setting, const AnyField& field, std::uint32_t index,
+                         Shelf& shelf) {
+  return HWY_DYNAMIC_DISPATCH(classifyFieldBlock)(setting, field, index, shelf);
+}
+
+}  // namespace metamarch::cpu
+#endif

@@ -1,0 +1,33 @@
+// The CPU's stages, one task's worth each. All run the widest SIMD code that this CPU has.
+#pragma once
+
+#include "core/job.hpp"
+#include "cpu/bins.hpp"
+#include "cpu/surface.hpp"
+
+namespace metamarch::cpu {
+
+template <class Field>
+struct FieldView {
+  std::span<const typename Field::Element> elements;
+  const Bins* bins;  ///< Only a bounded field has any.
+};
+
+using AnyField = AnyFieldOf<FieldView>;
+
+/// Classifies and counts the row of blocks that starts at block (0, y, z).
+void classifyVolumeRow(const Setting& setting, const VolumeSource& volume, int y, int z,
+                       Shelf& shelf, Block* row);
+
+/// Classifies and counts one block.
+Block classifyFieldBlock(const Setting& setting, const AnyField& field, std::uint32_t index,
+                         Shelf& shelf);
+
+void writeVertices(const Setting& setting, const VolumeSource& volume, const Surface& surface,
+                   std::uint32_t block, const MeshBuffers& out);
+void writeVertices(const Setting& setting, const AnyField& field, const Surface& surface,
+                   std::uint32_t block, const MeshBuffers& out);
+void writeTriangles(const Setting& setting, const Surface& surface, std::uint32_t block,
+                    const MeshBuffers& out);
+
+}  // namespace metamarch::cpu

@@ -1,0 +1,109 @@
+// Walks a block's crossed edges in batches, for a placer to turn into vertices a vector at a time.
+#if defined(METAMARCH_CPU_VERTEX_BATCH_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef METAMARCH_CPU_VERTEX_BATCH_INL
+#undef METAMARCH_CPU_VERTEX_BATCH_INL
+#else
+#define METAMARCH_CPU_VERTEX_BATCH_INL
+#endif
+
+#include <algorithm>
+
+#include "cpu/lanes-inl.hpp"
+#include "cpu/names.hpp"
+#include "cpu/surface.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace metamarch::cpu::HWY_NAMESPACE {
+
+/// The most edges in a batch. A brick with more takes several.
+inline constexpr int kBatch = 128;
+
+/// Some of one brick's crossed edges.
+struct EdgeBatch {
+  Int3 first;
+  const Brick* brick;
+  const std::int32_t* names;
+  int size;
+  alignas(64) float forward[kBatch];
+
+  HWY_INLINE void take(const std::int32_t* from, int count) {
+    names = from;
+    size = count;
+    for (int i = 0; i < size; ++i) forward[i] = startsInside(brick->bits, names[i]) ? 1 : 0;
+  }
+
+  /// Spare lanes pass for caps, which never ask for another step of a search.
+  HWY_INLINE Edge edges(Int3 dims, int i) const {
+    const Integers name = hn::LoadU(Tag<std::int32_t>{}, names + i);
+    const Triple corner = sampleAt(first);
+    const Triple start{corner.x + bitField<0>(name, 3), corner.y + bitField<3>(name, 3),
+                       corner.z + bitField<6>(name, 3)};
+    Edge edge = directedEdge(dims, start, bitField<9>(name, 2), Real::load(forward + i) > 0.0F);
+    edge.cap = edge.cap || !Mask{hn::FirstN(Tag<float>{}, size - i)};
+    return edge;
+  }
+};
+
+/// A batch's results, interleaved as the output wants them.
+struct VertexBatch {
+  alignas(64) float positions[3 * kBatch];
+  alignas(64) float normals[3 * kBatch];
+  alignas(64) std::int32_t colors[kBatch];
+
+  HWY_INLINE void put(int i, const Placement& placement, const Edge& edge, const Crossing& at) {
+    const Triple position = vertexPosition(placement, edge, at.along);
+    const Triple normal = vertexNormal(placement, edge, at.gradient);
+    hn::StoreInterleaved3(position.x.raw, position.y.raw, position.z.raw, Tag<float>{},
+                          positions + 3 * i);
+    hn::StoreInterleaved3(normal.x.raw, normal.y.raw, normal.z.raw, Tag<float>{}, normals + 3 * i);
+  }
+
+  HWY_INLINE void putColor(int i, Triple linear) {
+    const Tag<std::int32_t> tag;
+    const Integers r = hn::ConvertTo(tag, srgbChannel(linear.x).raw);
+    const Integers g = hn::ShiftLeft<8>(hn::ConvertTo(tag, srgbChannel(linear.y).raw));
+    const Integers b = hn::ShiftLeft<16>(hn::ConvertTo(tag, srgbChannel(linear.z).raw));
+    hn::Store(hn::Or(hn::Or(r, g), hn::Or(b, hn::Set(tag, ~0xFFFFFF))), tag, colors + i);
+  }
+
+  HWY_INLINE void copyTo(const MeshBuffers& out, std::size_t first, int count) const {
+    std::memcpy(out.positions + first, positions, count * sizeof(Vec3f));
+    std::memcpy(out.normals + first, normals, count * sizeof(Vec3f));
+    if (out.colors != nullptr) {
+      std::memcpy(static_cast<void*>(out.colors + first), colors, count * sizeof(Color));
+    }
+  }
+};
+
+/// A placer has expect(first sample, brick), which warns it of the next brick, and
+/// place(EdgeBatch, VertexBatch&).
+template <class Placer>
+HWY_INLINE void placeBlock(const Lattice& lattice, const Surface& surface, std::uint32_t index,
+                           Placer& placer, const MeshBuffers& out) {
+  const Block& block = surface.blocks[index];
+  const Int3 block_at = lattice.blockAt(index);
+  std::int32_t names[kMaxBrickVertices + kListSlack];
+  EdgeBatch edges{};
+  VertexBatch vertices;
+  for (Bits rest = block.bricks; rest != 0; rest &= rest - 1) {
+    if (const Bits later = rest & (rest - 1); later != 0) {
+      placer.expect(lattice.firstSample(brickAt(block_at, lowestBit(later))),
+                    surface.brick(block, lowestBit(later)));
+    }
+    const Brick& brick = surface.brick(block, lowestBit(rest));
+    edges.brick = &brick;
+    edges.first = lattice.firstSample(brickAt(block_at, lowestBit(rest)));
+    const int count = listEdges(lattice, edges.first, brick.bits, names);
+    std::fill_n(names + count, kListSlack, 0);
+    for (int done = 0; done < count; done += kBatch) {
+      edges.take(names + done, std::min(count - done, kBatch));
+      placer.place(edges, vertices);
+      vertices.copyTo(out, block.vertices + brick.first_vertex + done, edges.size);
+    }
+  }
+}
+
+}  // namespace metamarch::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

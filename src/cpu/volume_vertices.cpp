@@ -1,0 +1,116 @@
+// Writes the vertices of a block of a volume: samples are gathered edge by edge, and interpolated a
+// vector at a time.
+#include "core/edge_samples.hpp"
+#include "core/sample_type.hpp"
+#include "cpu/names.hpp"
+#include "cpu/stages.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/volume_vertices.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/vertex_batch-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace metamarch::cpu::HWY_NAMESPACE {
+namespace {
+
+/// The members of a batch's EdgeSamples, a row each.
+struct SampleRows {
+  alignas(64) float rows[8][kBatch];
+
+  template <bool NearBorder, class Sample>
+  HWY_NOINLINE void gather(VolumeReader<Sample> reader, Level level, const EdgeBatch& batch) {
+    const Int3 first = batch.first;
+    for (int i = 0, size = batch.size; i < size; ++i) {
+      const EdgeSamples read = reader.template read<NearBorder>(first, batch.names[i], level);
+      const float members[] = {read.height,     read.drop,     read.at_start.x, read.at_start.y,
+                               read.at_start.z, read.at_end.x, read.at_end.y,   read.at_end.z};
+      METAMARCH_UNROLL
+      for (int row = 0; row < 8; ++row) rows[row][i] = members[row];
+    }
+  }
+
+  HWY_INLINE Real row(int index, int i) const { return Real::load(&rows[index][i]); }
+
+  HWY_INLINE Crossing crossing(const Edge& edge, int i) const {
+    return interpolate(edge, row(0, i), row(1, i), {row(2, i), row(3, i), row(4, i)},
+                       {row(5, i), row(6, i), row(7, i)});
+  }
+};
+
+/// Bit y is set if row y of the layer has any cell. The sum carries into each byte's top bit, and
+/// the product collects those.
+HWY_INLINE Bits rowsWithAny(Bits cells) {
+  return ((cells + 0x7F7F7F7F7F7F7F7F) & 0x8080808080808080) * 0x0002040810204081 >> 56;
+}
+
+struct VolumePlacer {
+  Setting setting;  ///< A copy, which stores to the output cannot alias.
+  VolumeSource volume;
+  std::ptrdiff_t sample_bytes;
+  SampleRows samples;
+
+  /// Prefetches the rows of samples that a brick's vertices will read. They left the cache long
+  /// ago, and the hardware cannot guess them. On a Zen 5 it saves a fifth of generating gyroid 512.
+  HWY_INLINE void expect(Int3 first, const Brick& brick) const {
+    const Lattice& lattice = setting.lattice;
+    if (isNearBorder(lattice, first)) return;
+    const Bits* layers = brick.bits.layers;
+    Bits rows = 0;  // Bit 8 z + y: the cells, then their corners, then the corners' neighbours.
+    for (int z = 0; z < kBrickCells; ++z) {
+      rows |= rowsWithAny(findCrossings(lattice, first, z, layers[z], layers[z + 1]).cells)
+              << 8 * z;
+    }
+    rows |= rows << 1;
+    rows |= rows << 8;
+    rows |= rows << 1 | rows >> 1 | rows << 8 | rows >> 8;
+    for (; rows != 0; rows &= rows - 1) {
+      const Int3 at = first + Int3{-1, lowestBit(rows) & 7, lowestBit(rows) >> 3};
+      const char* row =
+          static_cast<const char*>(volume.data) + sampleIndex(lattice.dims, at) * sample_bytes;
+      __builtin_prefetch(row, 0, 2);
+      __builtin_prefetch(row + (kBrickSamples + 1) * sample_bytes, 0, 2);
+    }
+  }
+
+  HWY_INLINE void place(const EdgeBatch& batch, VertexBatch& out) {
+    visitSampleType(volume.type, [&]<class Sample>(Sample) {
+      const VolumeReader<Sample> reader{static_cast<const Sample*>(volume.data),
+                                        setting.lattice.dims};
+      if (isNearBorder(setting.lattice, batch.first)) {
+        samples.gather<true>(reader, setting.level, batch);
+      } else {
+        samples.gather<false>(reader, setting.level, batch);
+      }
+    });
+    for (int i = 0; i < batch.size; i += kLanes) {
+      const Edge edge = batch.edges(setting.lattice.dims, i);
+      out.put(i, setting.placement, edge, samples.crossing(edge, i));
+    }
+  }
+};
+
+}  // namespace
+
+void writeVolumeVertices(const Setting& setting, const VolumeSource& volume, const Surface& surface,
+                         std::uint32_t block, const MeshBuffers& out) {
+  VolumePlacer placer{setting, volume, static_cast<std::ptrdiff_t>(sizeOf(volume.type)), {}};
+  placeBlock(placer.setting.lattice, surface, block, placer, out);
+}
+
+}  // namespace metamarch::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace metamarch::cpu {
+
+HWY_EXPORT(writeVolumeVertices);
+
+void writeVertices(const Setting& setting, const VolumeSource& volume, const Surface& surface,
+                   std::uint32_t block, const MeshBuffers& out) {
+  HWY_DYNAMIC_DISPATCH(writeVolumeVertices)(setting, volume, surface, block, out);
+}
+
+}  // namespace metamarch::cpu
+#endif
