@@ -1,0 +1,109 @@
+// Cuts the bricks that the surface crosses out of a volume's bits, with a warp for each block.
+#include "cuda/slots.cuh"
+
+namespace metamarch::gpu {
+namespace {
+
+constexpr int kBricksAtOnce = kWarpLanes / kBrickSamples;
+
+/// A block's inside bits by z and y. The extra word spreads a brick's layers over the banks.
+using BlockRows = std::uint32_t[kBlockSamples][kWarpLanes + 1];
+
+/// Reads 32 samples along x from `first` in each of a block's planes. Beyond the grid is outside.
+__device__ __forceinline__ void readRows(const BitGrid& grid, Int3 dims, Int3 first,
+                                         std::uint32_t (&rows)[kBlockSamples]) {
+  const int word = first.x >> 5;
+  const bool has_row = first.y >= 0 && first.y < dims.y;
+  const bool has_left = has_row && word >= 0;
+  const bool has_right = has_row && word + 1 < grid.words_x;
+  const int plane = grid.words_x * grid.pitch_y;
+  const std::uint32_t* left = grid.words + grid.index(word, first.y, first.z);
+#pragma unroll
+  for (int z = 0; z < kBlockSamples; ++z, left += plane) {
+    const bool has_plane = static_cast<unsigned>(first.z + z) < static_cast<unsigned>(dims.z);
+    rows[z] = __funnelshift_r(has_plane && has_left ? __ldg(left) : 0,
+                              has_plane && has_right ? __ldg(left + grid.pitch_y) : 0, first.x);
+  }
+}
+
+/// Bit i is set if any of the 8 bits from bit 7 i is.
+__device__ __forceinline__ Bits anyInEachBrick(std::uint32_t row) {
+  unsigned bricks = 0;
+#pragma unroll
+  for (int i = 0; i < kBlockBricks; ++i) {
+    if ((row & 0xFFU << kBrickCells * i) != 0) bricks |= 1U << i;
+  }
+  return bricks;
+}
+
+/// The bricks with both inside and outside samples, given row y of each plane in each lane.
+__device__ __forceinline__ Bits findMixedBricks(const Lattice& lattice, Int3 first, int y,
+                                                const std::uint32_t (&rows)[kBlockSamples]) {
+  // Only a closed mesh has a surface against what is beyond the grid.
+  const Int3 room = lattice.border != 0 ? Int3{32, 1, 32} : lattice.dims - first;
+  const auto counted = static_cast<std::uint32_t>(room.y > 0 ? lowBits(min(room.x, 32)) : 0);
+  Bits inside = 0;
+  Bits outside = 0;
+#pragma unroll
+  for (int layer = 0; layer < kBlockBricks; ++layer) {
+    std::uint32_t any = 0;
+    std::uint32_t all = ~0U;
+#pragma unroll
+    for (int z = layer * kBrickCells; z <= (layer + 1) * kBrickCells; ++z) {
+      any |= rows[z];
+      if (z < room.z) all &= rows[z];
+    }
+    inside |= anyInEachBrick(any) << 16 * layer;
+    outside |= anyInEachBrick(~all & counted) << 16 * layer;
+  }
+  // A row on a face between two bricks belongs to both.
+  const Bits rows_of_bricks =
+      1U << 4 * min(y / kBrickCells, kBlockBricks - 1) | 1U << 4 * ((y - 1) / kBrickCells);
+  return warpOr(inside * rows_of_bricks) & warpOr(outside * rows_of_bricks);
+}
+
+__device__ __forceinline__ Bits cutOwnLayer(const BlockRows& rows, int brick) {
+  const Int3 from = brickAt({}, brick) * kBrickCells;
+  const std::uint32_t* row = &rows[from.z + ownLayer()][from.y];
+  const auto four_rows = [&](int y) {
+    return __byte_perm(__byte_perm(row[y] >> from.x, row[y + 1] >> from.x, 0x40),
+                       __byte_perm(row[y + 2] >> from.x, row[y + 3] >> from.x, 0x40), 0x5410);
+  };
+  return four_rows(0) | Bits{four_rows(4)} << 32;
+}
+
+__global__ void __launch_bounds__(kThreads)
+    classifyVolumeKernel(Setting setting, Surface surface, BitGrid grid) {
+  __shared__ BlockRows shared_rows[kWarps];
+  const Lattice& lattice = setting.lattice;
+  const std::uint32_t index = warpInGrid();
+  if (index >= lattice.blockCount()) return;
+  const Int3 block = lattice.blockAt(index);
+  const int y = min(laneIndex(), kBlockCells);
+  const Int3 first = lattice.firstSample(brickAt(block, 0)) + Int3{0, y, 0};
+
+  std::uint32_t rows[kBlockSamples];
+  readRows(grid, lattice.dims, first, rows);
+  const Bits bricks = findMixedBricks(lattice, first, y, rows);
+  const std::uint32_t first_slot = takeSlots(surface, index, bricks);
+  const int count = countBits(bricks);
+  if (count == 0 || first_slot + count > surface.capacity) return;
+
+#pragma unroll
+  for (int z = 0; z < kBlockSamples; ++z) shared_rows[warpIndex()][z][laneIndex()] = rows[z];
+  __syncwarp();
+  for (int done = 0; done < count; done += kBricksAtOnce) {
+    const int n = done + laneIndex() / kBrickSamples;
+    const int brick = nthBit(bricks, min(n, count - 1));
+    fillSlot(lattice, brickAt(block, brick), cutOwnLayer(shared_rows[warpIndex()], brick),
+             n < count ? &surface.bricks[first_slot + n] : nullptr);
+  }
+}
+
+}  // namespace
+
+void classify(const Run& run, const VolumeView& volume) {
+  launchOverBlocks("classify the volume", classifyVolumeKernel, run, volume.bits);
+}
+
+}  // namespace metamarch::gpu

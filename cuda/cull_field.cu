@@ -1,0 +1,90 @@
+// Finds the bricks that a field's surface may cross, with a warp for each block: from bounds over
+// the whole block, and then over each of its bricks.
+#include "cuda/nearby.cuh"
+#include "cuda/slots.cuh"
+
+namespace metamarch::gpu {
+namespace {
+
+using scalar::Cube;
+using scalar::FieldBounds;
+using scalar::sampleAt;
+
+/// A block with this many candidates is left to the warps that classify its bricks, which share
+/// out the work better and bound the field more tightly.
+constexpr std::uint32_t kCrowdedBin = 256;
+
+/// Bounds two bricks in each lane.
+template <class Field>
+struct BrickPair {
+  FieldBounds<Field> halves[2];
+
+  __device__ __forceinline__ void operator()(const typename Field::Element& element) {
+    halves[0](element);
+    halves[1](element);
+  }
+};
+
+template <class Field>
+__device__ __forceinline__ Bits findBricks(const Setting& setting, const FieldView<Field>& field,
+                                           std::uint32_t index, Int3 block, NearbyList& list) {
+  const Lattice& lattice = setting.lattice;
+  const Level& level = setting.level;
+  const Int3 firsts[2] = {lattice.firstSample(brickAt(block, laneIndex())),
+                          lattice.firstSample(brickAt(block, laneIndex() + kWarpLanes))};
+  BrickPair<Field> pair{{{Cube::at(sampleAt(firsts[0]), kBrickSamples)},
+                         {Cube::at(sampleAt(firsts[1]), kBrickSamples)}}};
+
+  const Candidates candidates(field, index);
+  const bool crowded = candidates.entries != nullptr && candidates.count >= kCrowdedBin;
+  if (!crowded) {
+    const Int3 first = lattice.firstSample(brickAt(block, 0));
+    Nearby<Field> nearby(field, candidates, first, kBlockSamples, list);
+    FieldBounds<Field> whole{Cube::at(sampleAt(first), kBlockSamples)};
+    nearby.forEach(whole, laneIndex(), kWarpLanes);
+    const scalar::Interval values{warpSum(whole.values.low), warpSum(whole.values.high)};
+    if (!lattice.mayCross(first, kBlockSamples, values.mayBeInside(level),
+                          values.mayBeOutside(level))) {
+      return 0;
+    }
+    nearby.forEach(pair);
+  }
+
+  Bits bricks = 0;
+#pragma unroll
+  for (int half = 0; half < 2; ++half) {
+    const bool crossed = lattice.mayCross(firsts[half], kBrickSamples,
+                                          crowded || pair.halves[half].values.mayBeInside(level),
+                                          crowded || pair.halves[half].values.mayBeOutside(level));
+    bricks |= Bits{__ballot_sync(kAllLanes, crossed)} << kWarpLanes * half;
+  }
+  return bricks;
+}
+
+template <class Field>
+__global__ void __launch_bounds__(kThreads)
+    cullFieldKernel(Setting setting, Surface surface, FieldView<Field> field) {
+  __shared__ NearbyList lists[kWarps];
+  const std::uint32_t index = warpInGrid();
+  if (index >= setting.lattice.blockCount()) return;
+  const Int3 block = setting.lattice.blockAt(index);
+  const Bits bricks = findBricks(setting, field, index, block, lists[warpIndex()]);
+  const std::uint32_t first_slot = takeSlots(surface, index, bricks);
+  for (int i = laneIndex(); i < kBricksInBlock; i += kWarpLanes) {
+    const std::uint32_t slot = first_slot + countBits(bricks & lowBits(i));
+    if (hasBit(bricks, i) && slot < surface.capacity) surface.bricks[slot].at = brickAt(block, i);
+  }
+}
+
+template <class Field>
+void cullField(const Run& run, const FieldView<Field>& field) {
+  launchOverBlocks("bound the field", cullFieldKernel<Field>, run, field);
+}
+
+}  // namespace
+
+void survey(const Run& run, const AnyField& field) {
+  std::visit([&](const auto& view) { cullField(run, view); }, field);
+}
+
+}  // namespace metamarch::gpu

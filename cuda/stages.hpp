@@ -1,0 +1,38 @@
+// The CUDA stages. Each queues its kernels on the stream and returns; none waits or allocates.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "cuda/surface.hpp"
+
+namespace metamarch::gpu {
+
+using AnyField = AnyFieldOf<FieldView>;
+
+struct Run {
+  Setting setting;
+  Surface surface;
+  cudaStream_t stream;
+  int multiprocessors;
+};
+
+/// The first look at the whole grid. It reduces a volume to its inside bits; for a field, it gives
+/// a slot to each brick that the surface may cross.
+void survey(const Run& run, const VolumeView& volume);
+void survey(const Run& run, const AnyField& field);
+
+/// Leaves each brick that the surface crosses in a slot, with its inside bits and its counts.
+void classify(const Run& run, const VolumeView& volume);
+void classify(const Run& run, const AnyField& field);
+
+/// Turns counts into first indices, and copies the progress to `report`, in pinned memory.
+void scan(const Run& run, Progress* report);
+
+/// Writes the mesh, or nothing at all if it does not fit.
+void generate(const Run& run, const VolumeView& volume, const MeshBuffers& out);
+void generate(const Run& run, const AnyField& field, const MeshBuffers& out);
+
+/// Whether this build has kernels for the current device.
+cudaError_t probeKernels();
+
+}  // namespace metamarch::gpu

@@ -1,0 +1,102 @@
+// What the CUDA stages hand to each other, in device memory.
+//
+// Each brick that the surface may cross gets a slot. Slots are handed out by an atomic, so
+// their order varies from run to run; the output's order does not, because the scan goes by block.
+#pragma once
+
+#include <cstdint>
+
+#include "core/brick.hpp"
+#include "core/job.hpp"
+
+namespace metamarch::gpu {
+
+/// The scan works in two levels: within groups of this many blocks, and over the groups.
+inline constexpr std::uint32_t kGroupBlocks = 32;
+
+struct alignas(16) Block {
+  Bits bricks;  ///< Those with a slot. Their slots are consecutive.
+  std::uint32_t first_slot;
+};
+
+template <class Number>
+struct alignas(2 * sizeof(Number)) Counts {
+  Number vertices;
+  Number triangles;
+
+  METAMARCH_HD Counts operator+(Counts other) const {
+    return {vertices + other.vertices, triangles + other.triangles};
+  }
+};
+
+struct Brick {
+  Int3 at;
+  Counts<std::uint16_t> counts;
+  Counts<std::uint32_t> first;  ///< Within the group.
+  BrickBits bits;
+};
+
+/// Zero at the start of a run.
+struct Progress {
+  Counts<std::uint64_t> total;
+  std::uint32_t slots;  ///< If it exceeds the capacity, later stages do nothing.
+  std::uint32_t groups_scanned;
+};
+
+struct Surface {
+  Block* blocks;
+  Brick* bricks;
+  Counts<std::uint64_t>* groups;  ///< Each group's count, until the scan makes it its first index.
+  Progress* progress;
+  std::uint32_t capacity;  ///< Slots.
+
+  /// How many slots hold a brick: none if they ran out.
+  METAMARCH_HD std::uint32_t usableSlots() const {
+    return progress->slots <= capacity ? progress->slots : 0;
+  }
+};
+
+/// A volume's inside bits, 32 samples along x to a word. Words run along y first, so that the rows
+/// of a brick are neighbours in memory.
+struct BitGrid {
+  std::uint32_t* words;
+  int words_x;
+  int pitch_y;
+
+  static BitGrid of(Int3 dims) { return {nullptr, (dims.x + 31) / 32, (dims.y + 7) / 8 * 8}; }
+
+  METAMARCH_HD std::ptrdiff_t index(int word_x, int y, int z) const {
+    return std::ptrdiff_t{z * words_x + word_x} * pitch_y + y;
+  }
+};
+
+/// For each block, the elements that may reach it, in order. Null stands for all of them.
+struct BinLists {
+  const std::uint32_t* starts;
+  const std::uint32_t* entries;
+  /// For each entry: its block in the low `block_bits` bits, and above them, four bits for each
+  /// axis that mark the block's slices of bricks which the element misses. Those that do not fit
+  /// are 0.
+  const std::uint32_t* keys;
+  int block_bits;
+
+  /// The bits of a key that rule out this brick.
+  METAMARCH_HD std::uint32_t missBits(Int3 brick) const {
+    return (1U << (brick.x & 3) | 16U << (brick.y & 3) | 256U << (brick.z & 3)) << block_bits;
+  }
+};
+
+template <class Field>
+struct FieldView {
+  const typename Field::Element* elements;
+  std::uint32_t count;
+  BinLists bins;
+};
+
+struct VolumeView {
+  const void* data;
+  SampleType type;
+  BitGrid bits;
+};
+
+}  // namespace metamarch::gpu

@@ -1,0 +1,93 @@
+// Writes a brick's vertices, one in each lane.
+#pragma once
+
+#include "core/edge_samples.hpp"
+#include "cuda/brick_map.cuh"
+#include "cuda/nearby.cuh"
+
+namespace metamarch::gpu {
+
+/// Vectors pass through here so that they leave as consecutive floats, not with a stride of three.
+struct VertexStage {
+  float positions[3 * kWarpLanes];
+  float normals[3 * kWarpLanes];
+};
+
+template <class Sample>
+struct VolumePlacer {
+  static constexpr bool kColored = false;
+  VolumeReader<Sample> reader;
+  Int3 first;
+  bool near_border;
+
+  __device__ __forceinline__ scalar::Crossing place(const scalar::Edge& edge, int name,
+                                                    const Level& level, scalar::Triple&) const {
+    const EdgeSamples read = near_border ? reader.template read<true>(first, name, level)
+                                         : reader.template read<false>(first, name, level);
+    return scalar::interpolate(edge, read.height, read.drop, scalar::spread(read.at_start),
+                               scalar::spread(read.at_end));
+  }
+};
+
+template <class Field>
+struct FieldPlacer {
+  static constexpr bool kColored = true;
+  Nearby<Field> nearby;
+
+  __device__ __forceinline__ scalar::Crossing place(const scalar::Edge& edge, int,
+                                                    const Level& level, scalar::Triple& color) {
+    return scalar::refine<Field, kColored>(nearby, edge, level, color);
+  }
+};
+
+__device__ __forceinline__ void stageVector(scalar::Triple vector, float* stage) {
+  stage[3 * laneIndex()] = vector.x;
+  stage[3 * laneIndex() + 1] = vector.y;
+  stage[3 * laneIndex() + 2] = vector.z;
+}
+
+__device__ __forceinline__ Color srgbColor(scalar::Triple linear) {
+  const auto channel = [](float value) {
+    return static_cast<std::uint8_t>(scalar::srgbChannel(value));
+  };
+  return {channel(linear.x), channel(linear.y), channel(linear.z)};
+}
+
+template <class Placer>
+__device__ __forceinline__ void writeVertices(const Setting& setting, const BrickMap& map,
+                                              Int3 first, Placer& placer, VertexStage& stage,
+                                              const MeshBuffers& out) {
+  const int vertex_count = map.vertexCount();
+  for (int done = 0; done < vertex_count; done += kWarpLanes) {
+    const int count = min(vertex_count - done, kWarpLanes);
+    const std::size_t index = map.firstVertex() + done;
+    // Spare lanes repeat the last vertex, which keeps the warp together.
+    const int name = map.edge(done + min(laneIndex(), count - 1));
+    const scalar::Edge edge =
+        scalar::directedEdge(setting.lattice.dims, scalar::sampleAt(first + edgeSample(name)),
+                             static_cast<float>(name >> 9), startsInside(map.bits, name));
+    scalar::Triple color{};
+    const scalar::Crossing at = placer.place(edge, name, setting.level, color);
+
+    if (Placer::kColored && out.colors != nullptr && laneIndex() < count) {
+      out.colors[index + laneIndex()] = srgbColor(color);
+    }
+    __syncwarp();
+    stageVector(scalar::vertexPosition(setting.placement, edge, at.along), stage.positions);
+    stageVector(scalar::vertexNormal(setting.placement, edge, at.gradient), stage.normals);
+    __syncwarp();
+    float* positions = reinterpret_cast<float*>(out.positions + index) + laneIndex();
+    float* normals = reinterpret_cast<float*>(out.normals + index) + laneIndex();
+#pragma unroll
+    for (int i = 0; i < 3 * kWarpLanes; i += kWarpLanes) {
+      const float position = stage.positions[i + laneIndex()];
+      const float normal = stage.normals[i + laneIndex()];
+      if (i + laneIndex() < 3 * count) {
+        positions[i] = position;
+        normals[i] = normal;
+      }
+    }
+  }
+}
+
+}  // namespace metamarch::gpu

@@ -1,0 +1,110 @@
+// The unit of work in every stage is a warp. These are its collectives, and the ways to launch it.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cstdint>
+
+#include "cuda/runtime.hpp"
+#include "cuda/stages.hpp"
+
+namespace metamarch::gpu {
+
+inline constexpr int kWarpLanes = 32;
+inline constexpr unsigned kAllLanes = 0xFFFFFFFF;
+inline constexpr int kWarps = 4;  ///< In a thread block.
+inline constexpr int kThreads = kWarps * kWarpLanes;
+
+__device__ __forceinline__ int laneIndex() {
+  return threadIdx.x % kWarpLanes;
+}
+__device__ __forceinline__ int warpIndex() {
+  return threadIdx.x / kWarpLanes;
+}
+__device__ __forceinline__ std::uint32_t warpInGrid() {
+  return blockIdx.x * kWarps + warpIndex();
+}
+__device__ __forceinline__ std::uint32_t warpsInGrid() {
+  return gridDim.x * kWarps;
+}
+
+/// How many of the lanes before this one voted yes.
+__device__ __forceinline__ int votesBefore(unsigned ballot) {
+  return __popc(ballot & ((1U << laneIndex()) - 1));
+}
+
+/// The sum over the lanes that differ from this one only in bit `lowest` of their index and above.
+template <class Number>
+__device__ __forceinline__ Number warpSum(Number value, int lowest = 1) {
+#pragma unroll
+  for (int step = kWarpLanes / 2; step >= lowest; step /= 2) {
+    value += __shfl_xor_sync(kAllLanes, value, step);
+  }
+  return value;
+}
+
+__device__ __forceinline__ Bits warpOr(Bits bits) {
+#if __CUDA_ARCH__ >= 800
+  return Bits{__reduce_or_sync(kAllLanes, static_cast<unsigned>(bits >> 32))} << 32 |
+         __reduce_or_sync(kAllLanes, static_cast<unsigned>(bits));
+#else
+  for (int step = kWarpLanes / 2; step > 0; step /= 2)
+    bits |= __shfl_xor_sync(kAllLanes, bits, step);
+  return bits;
+#endif
+}
+
+/// The position of set bit number `n`, counting from 0.
+__device__ __forceinline__ int nthBit(Bits bits, int n) {
+  const int in_low_half = __popc(static_cast<unsigned>(bits));
+  int position = n < in_low_half ? 0 : 32;
+  auto word = static_cast<unsigned>(bits >> position);
+  if (position != 0) n -= in_low_half;
+#pragma unroll
+  for (int width = 16; width > 0; width /= 2) {
+    const int below = __popc(word & ((1U << width) - 1));
+    if (n >= below) {
+      n -= below;
+      word >>= width;
+      position += width;
+    }
+  }
+  return position;
+}
+
+constexpr unsigned blocksFor(std::uint64_t items, unsigned per_block) {
+  return static_cast<unsigned>((items + per_block - 1) / per_block);
+}
+
+/// A launch that returns its own error, and never one left over from the caller's code.
+template <class... Parameters, class... Arguments>
+void launch(const char* action, void (*kernel)(Parameters...), dim3 blocks, int threads,
+            cudaStream_t stream, const Arguments&... arguments) {
+  const cudaLaunchConfig_t config{blocks, dim3(threads), 0, stream, nullptr, 0};
+  check(cudaLaunchKernelEx(&config, kernel, arguments...), action);
+}
+
+/// Launches kernel(setting, surface, arguments...) with a warp for each block of the lattice.
+template <class Kernel, class... Arguments>
+void launchOverBlocks(const char* action, Kernel kernel, const Run& run,
+                      const Arguments&... arguments) {
+  launch(action, kernel, blocksFor(run.setting.lattice.blockCount(), kWarps), kThreads, run.stream,
+         run.setting, run.surface, arguments...);
+}
+
+/// The same for a kernel whose warps stride over the slots. The host does not know how many there
+/// are, so it starts several times as many warps as fit on the GPU, which evens out their loads.
+template <class Kernel, class... Arguments>
+void launchOverSlots(const char* action, Kernel kernel, const Run& run,
+                     const Arguments&... arguments) {
+  // On an H100, generating gyroid 512 took 0.31, 0.30, 0.28 and 0.26 ms with 1, 2, 4 and 8.
+  constexpr int kWaves = 8;
+  int resident = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, kThreads, 0), action);
+  const unsigned blocks = std::min<unsigned>(blocksFor(run.surface.capacity, kWarps),
+                                             kWaves * resident * run.multiprocessors);
+  launch(action, kernel, blocks, kThreads, run.stream, run.setting, run.surface, arguments...);
+}
+
+}  // namespace metamarch::gpu
