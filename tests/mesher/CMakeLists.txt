@@ -1,0 +1,20 @@
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+metamarch_add_test(mesher_test
+  backends.cpp
+  mesh_checks.cpp
+  reference_field.cpp
+  case_table_test.cpp
+  field_test.cpp
+  fixtures_test.cpp
+  limits_test.cpp
+  output_test.cpp
+  particles_test.cpp
+  volume_test.cpp)
+target_link_libraries(mesher_test PRIVATE hwy::hwy TBB::tbb nlohmann_json::nlohmann_json)
+if(METAMARCH_HAS_CUDA)
+  target_sources(mesher_test PRIVATE device_memory_test.cpp)
+  target_link_libraries(mesher_test PRIVATE CUDA::cudart_static)
+endif()
