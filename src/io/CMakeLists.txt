@@ -1,0 +1,19 @@
+find_package(ZLIB REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_path(GEMMI_INCLUDE_DIR gemmi/elem.hpp REQUIRED)
+
+# nlohmann-json and gemmi are headers only, so users of the installed library need neither.
+target_link_libraries(metamarch PRIVATE ZLIB::ZLIB $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_include_directories(metamarch SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR})
+
+target_sources(metamarch PRIVATE
+  bytes.cpp failure.cpp inflate.cpp input_file.cpp npy.cpp reader.cpp scalar.cpp text.cpp
+  text_array.cpp vtk.cpp vtk_parser.cpp
+  particles/atoms.cpp particles/column_roles.cpp particles/mmcif.cpp particles/particle_columns.cpp
+  particles/pdb.cpp particles/ply.cpp particles/table.cpp particles/table_cells.cpp
+  particles/table_columns.cpp particles/table_layout.cpp particles/xyz.cpp
+  scene/format_scene.cpp scene/json_syntax.cpp scene/parse_scene.cpp
+  volume/cube.cpp volume/data_files.cpp volume/gather.cpp volume/metaimage.cpp volume/mrc.cpp
+  volume/nifti.cpp volume/nrrd.cpp volume/raw.cpp volume/stored_volume.cpp
+  write/glb.cpp write/obj.cpp write/output_file.cpp write/ply.cpp write/record_writer.cpp
+  write/stl.cpp write/write_mesh.cpp)

@@ -1,0 +1,52 @@
+// A shared, read-only run of bytes: a mapped file, or memory that was unpacked or parsed from one.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace metamarch::io {
+
+/// Uninitialised memory, aligned for any type. Throws Error if the machine has not got that much.
+std::shared_ptr<char> allocate(std::size_t size);
+
+/// Throws Error if `size` is more than the memory that is free.
+void checkFitsInMemory(std::size_t size);
+
+class Bytes {
+ public:
+  Bytes() = default;
+  Bytes(std::shared_ptr<const void> owner, std::string_view view)
+      : owner_(std::move(owner)), view_(view) {}
+  explicit Bytes(std::string text);
+
+  /// Maps a regular file.
+  static Bytes map(const std::filesystem::path& path);
+
+  std::string_view view() const { return view_; }
+  const char* data() const { return view_.data(); }
+  std::size_t size() const { return view_.size(); }
+
+  /// The bytes from `offset` on, or none if it is past the end.
+  Bytes from(std::size_t offset) const;
+
+  /// What keeps the bytes alive. Null for a file, whose bytes must be copied to be kept, since
+  /// another program may rewrite it.
+  const std::shared_ptr<const void>& owner() const { return owner_; }
+
+  /// Lets go of a file's pages, so that they do not count as memory in use beside their copy.
+  void evict() const;
+
+  /// Throws Error if the file has shrunk since it was mapped, when reading it would crash.
+  void checkUnchanged() const;
+
+ private:
+  struct Mapping;
+  std::shared_ptr<const Mapping> mapping_;
+  std::shared_ptr<const void> owner_;
+  std::string_view view_;
+};
+
+}  // namespace metamarch::io

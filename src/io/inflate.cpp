@@ -1,0 +1,113 @@
+#include "io/inflate.hpp"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <new>
+
+#include "io/failure.hpp"
+#include "io/limits.hpp"
+#include "io/scalar.hpp"
+
+namespace metamarch::io {
+namespace {
+
+constexpr std::size_t kChunk = std::size_t{1} << 20;
+constexpr std::uint64_t kBestRatio = 1032;  // Deflate cannot pack tighter than this.
+constexpr std::string_view kUnit = "bytes once unpacked";
+
+class Inflater {
+ public:
+  explicit Inflater(std::string_view packed) : rest_(packed) {
+    constexpr int kGzipOrZlib = 32;
+    if (inflateInit2(&stream_, MAX_WBITS + kGzipOrZlib) != Z_OK) throw std::bad_alloc();
+  }
+  Inflater(const Inflater&) = delete;
+  Inflater& operator=(const Inflater&) = delete;
+  ~Inflater() { inflateEnd(&stream_); }
+
+  /// Returns less than `size` only at the end of a sound stream.
+  std::size_t read(char* out, std::size_t size) {
+    std::size_t done = 0;
+    while (done < size && !ended_) {
+      const auto offered = static_cast<uInt>(std::min(rest_.size(), kChunk));
+      const auto room = static_cast<uInt>(std::min(size - done, kChunk));
+      stream_.next_in = reinterpret_cast<const Bytef*>(rest_.data());
+      stream_.avail_in = offered;
+      stream_.next_out = reinterpret_cast<Bytef*>(out + done);
+      stream_.avail_out = room;
+      const int status = inflate(&stream_, Z_NO_FLUSH);
+      rest_.remove_prefix(offered - stream_.avail_in);
+      done += room - stream_.avail_out;
+      if (status == Z_STREAM_END) {
+        ended_ = !isGzip(rest_);  // bgzip and `cat` write several members.
+        inflateReset(&stream_);
+      } else if (status == Z_BUF_ERROR) {
+        fail("truncated: the compressed data stops before its end");
+      } else if (status != Z_OK) {
+        fail(std::string("the compressed data is damaged: ") +
+             (stream_.msg != nullptr ? stream_.msg : zError(status)));
+      }
+    }
+    return done;
+  }
+
+  std::uint64_t skip(std::uint64_t size) {
+    const std::shared_ptr<char> scratch = allocate(kChunk);
+    std::uint64_t done = 0;
+    while (done < size && !ended_) done += read(scratch.get(), std::min(size - done, kChunk));
+    return done;
+  }
+
+ private:
+  z_stream stream_{};
+  std::string_view rest_;
+  bool ended_ = false;
+};
+
+/// Refuses a short stream before its data fills memory. A gzip file ends with its unpacked size;
+/// where that does not vouch for a large promise, a dry run does.
+void checkHolds(std::string_view packed, std::uint64_t promised) {
+  checkPromise(promised, saturatingProduct(packed.size(), kBestRatio), kUnit);
+  if (promised <= 64 * kChunk) return;
+  const auto trailer = loadAs<std::uint32_t>(packed.data() + packed.size() - 4, false);
+  if (isGzip(packed) && trailer == static_cast<std::uint32_t>(promised)) return;
+  checkPromise(promised, Inflater(packed).skip(promised), kUnit);
+}
+
+}  // namespace
+
+bool isGzip(std::string_view bytes) {
+  return bytes.starts_with("\x1f\x8b\x08");
+}
+
+std::string unpackStart(std::string_view packed, std::size_t size) {
+  std::string start(size, '\0');
+  start.resize(Inflater(packed).read(start.data(), size));
+  return start;
+}
+
+Bytes unpack(std::string_view packed, std::optional<std::uint64_t> promised) {
+  if (promised) checkHolds(packed, *promised);
+  const std::uint64_t wanted = promised.value_or(kMaxFileBytes);
+  Inflater inflater(packed);
+  std::unique_ptr<char, void (*)(void*)> memory(nullptr, std::free);
+  std::size_t size = 0;
+  for (std::size_t capacity = 0; size == capacity && size < wanted;) {
+    capacity = std::min<std::uint64_t>(capacity + capacity / 2 + kChunk, wanted);
+    checkFitsInMemory(capacity - size);
+    char* old = memory.release();  // realloc moves large blocks without copying them.
+    char* grown = static_cast<char*>(std::realloc(old, capacity));
+    memory.reset(grown != nullptr ? grown : old);
+    if (grown == nullptr) throw std::bad_alloc();
+    size += inflater.read(grown + size, capacity - size);
+  }
+  if (promised) checkPromise(*promised, size, kUnit);
+  inflater.skip(kChunk);  // Reaches the checksum.
+  const std::string_view view(memory.get(), size);
+  return {std::move(memory), view};
+}
+
+}  // namespace metamarch::io

@@ -1,0 +1,78 @@
+#include "io/reader.hpp"
+
+#include "io/failure.hpp"
+#include "io/inflate.hpp"
+#include "io/text.hpp"
+
+namespace metamarch::io {
+namespace {
+
+enum class Content {
+  kBinary,
+  kText,
+  kLeftPacked,  ///< The reader unpacks it, once it knows how much to expect.
+};
+
+struct Format {
+  std::string_view name;
+  std::string_view extensions;
+  Content content;
+  Reader (*open)(const OpenFile&);
+};
+
+constexpr Format kRaw = {"raw", ".raw", Content::kLeftPacked, openRaw};
+constexpr Format kFormats[] = {
+    {"scene", ".json", Content::kText, openScene},
+    {"table", ".csv .tsv .tab .txt .dat .pts", Content::kText, openTable},
+    {"XYZ", ".xyz .extxyz", Content::kText, openXyz},
+    {"PDB", ".pdb .pdb1 .ent", Content::kText, openPdb},
+    {"mmCIF", ".cif .mmcif", Content::kText, openMmcif},
+    {"PLY", ".ply", Content::kBinary, openPly},
+    {"VTK", ".vtk", Content::kBinary, openVtk},
+    {"NumPy", ".npy", Content::kBinary, openNpy},
+    {"NRRD", ".nrrd .nhdr", Content::kBinary, openNrrd},
+    {"NIfTI", ".nii .hdr", Content::kLeftPacked, openNifti},
+    {"MetaImage", ".mha .mhd", Content::kBinary, openMetaImage},
+    {"MRC", ".mrc .map .ccp4 .rec", Content::kBinary, openMrc},
+    {"Gaussian cube", ".cube .cub", Content::kText, openCube},
+    kRaw,
+};
+
+const Format& formatOf(const OpenFile& file) {
+  std::filesystem::path name = lowerCase(file.path.filename().string());
+  if (name.extension() == ".gz") name = name.stem();
+  const std::string extension = name.extension().string();
+  if (file.options.dims && extension == ".dat") return kRaw;
+  std::string known;
+  for (const Format& format : kFormats) {
+    if (isOneOf(extension, format.extensions)) return format;
+    known.append(" ").append(format.extensions);
+  }
+  if (file.options.dims) return kRaw;
+  fail("unknown format " + quote(extension) + "; the known extensions are" + known +
+       ". For samples with no header, give --dims and --dtype");
+}
+
+}  // namespace
+
+Reader openAny(OpenFile file) {
+  const Format& format = formatOf(file);
+  if (format.content != Content::kLeftPacked && isGzip(file.bytes.view())) {
+    file.bytes = unpack(file.bytes.view());
+  }
+  if (format.content == Content::kText) file.bytes = decodeText(file.bytes);
+  if (file.bytes.size() == 0) fail("the file is empty");
+  if (file.bytes.view().starts_with("version https://git-lfs")) {
+    fail("this is a Git LFS pointer, not the data; fetch that with 'git lfs pull'");
+  }
+  Reader reader = format.open(file);
+  reader.format = format.name;
+  return reader;
+}
+
+Reader readerOf(std::vector<FileFrame> frames) {
+  const std::size_t count = frames.size();
+  return {count, [frames = std::move(frames)](std::size_t frame) { return frames[frame]; }};
+}
+
+}  // namespace metamarch::io

@@ -1,0 +1,24 @@
+// From samples in any order and type to the dense array that a Volume needs.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+
+#include "io/bytes.hpp"
+#include "io/scalar.hpp"
+
+namespace metamarch::io {
+
+struct StridedSamples {
+  Bytes bytes;
+  Scalar scalar;
+  bool big_endian;
+  std::array<std::size_t, 3> dims{};
+  std::array<std::size_t, 3> strides{};  ///< In bytes.
+};
+
+/// An array of sampleTypeOf(scalar), first axis fastest. It never points into a file.
+std::shared_ptr<const void> gather(const StridedSamples& samples);
+
+}  // namespace metamarch::io

@@ -1,0 +1,41 @@
+// The sections of a legacy VTK file, versions 1.0 to 5.1, ASCII or binary.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/bytes.hpp"
+#include "io/scalar.hpp"
+
+namespace metamarch::io {
+
+struct VtkArray {
+  std::string name;
+  std::string section;  ///< "scalars", "colorscalars", "field" and so on.
+  std::uint64_t tuples = 0;
+  std::uint64_t components = 1;
+  Bytes data{};
+  Scalar scalar = Scalar::kFloat32;
+  bool big_endian = false;
+
+  Column column(std::size_t component) const;
+};
+
+struct VtkFile {
+  std::string dataset;  ///< "structuredpoints", "polydata" and so on.
+  std::optional<std::array<std::uint64_t, 3>> dims;
+  std::vector<double> first_index{0, 0, 0};
+  std::vector<double> spacing{1, 1, 1};
+  std::vector<double> origin{0, 0, 0};
+  std::vector<double> direction{1, 0, 0, 0, 1, 0, 0, 0, 1};  ///< A matrix, row by row.
+  std::optional<VtkArray> points;
+  std::vector<VtkArray> point_data;
+  std::vector<VtkArray> cell_data;
+};
+
+VtkFile parseVtk(const Bytes& bytes);
+
+}  // namespace metamarch::io

@@ -1,0 +1,50 @@
+#include "io/write/record_writer.hpp"
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_group.h>
+
+#include <algorithm>
+#include <array>
+
+#include "io/bytes.hpp"
+
+namespace metamarch::io {
+namespace {
+
+// A batch is small enough to be still in the cache when the kernel copies it.
+constexpr std::size_t kChunkBytes = std::size_t{256} << 10;
+constexpr std::size_t kChunks = 8;
+
+struct Batch {
+  std::shared_ptr<char> memory = allocate(kChunks * kChunkBytes);
+  std::array<std::string_view, kChunks> chunks{};
+};
+
+}  // namespace
+
+void RecordWriter::chunks(std::size_t count, std::size_t max_size,
+                          const std::function<char*(std::size_t, std::size_t, char*)>& encode) {
+  const std::size_t per_chunk = kChunkBytes / max_size;
+  const std::size_t per_batch = per_chunk * kChunks;
+  const auto fill = [&](Batch& batch, std::size_t start) {
+    tbb::parallel_for(std::size_t{0}, kChunks, [&](std::size_t i) {
+      const std::size_t first = std::min(start + i * per_chunk, count);
+      char* out = batch.memory.get() + i * kChunkBytes;
+      batch.chunks[i] = {out, encode(first, std::min(first + per_chunk, count), out)};
+    });
+  };
+  Batch ready;
+  Batch next;
+  fill(ready, 0);
+  for (std::size_t start = 0; start < count; start += per_batch) {
+    tbb::task_group encoding;  // The next batch is encoded while this one is written.
+    encoding.run([&] { fill(next, start + per_batch); });
+    for (const std::string_view chunk : ready.chunks) file_.write(chunk);
+    encoding.wait();
+    std::swap(ready, next);
+    written_ += std::min(per_batch, count - start);
+    if (progress_) progress_(static_cast<double>(written_) / static_cast<double>(expected_));
+  }
+}
+
+}  // namespace metamarch::io
