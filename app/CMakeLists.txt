@@ -1,0 +1,6 @@
+add_subdirectory(common)
+add_subdirectory(ui)
+add_subdirectory(tutorial)
+add_subdirectory(viewer)
+add_subdirectory(bench)
+add_subdirectory(cli)

@@ -1,0 +1,183 @@
+// metamarch info: what is in a file, or which back ends work here.
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+
+#include "app/cli/commands.hpp"
+#include "app/cli/console.hpp"
+#include "app/cli/json.hpp"
+#include "app/cli/shared_options.hpp"
+#include "app/common/builtin_scenes.hpp"
+#include "app/common/geometry.hpp"
+#include "app/common/histogram.hpp"
+#include "app/common/numbered_files.hpp"
+#include "app/common/particle_choices.hpp"
+#include "app/common/text.hpp"
+
+namespace metamarch {
+namespace {
+
+/// Facts, each kept both as a JSON member and as a line for people.
+class Report {
+ public:
+  /// An empty text leaves the line out.
+  void add(const std::string& key, const Json& value, const std::string& text) {
+    members_.emplace_back(key, value);
+    if (text.empty()) return;
+    std::string label = key;
+    label.resize(12, ' ');
+    text_ += label + printable(text) + '\n';
+  }
+
+  void addText(const std::string& key, const std::string& text) {
+    add(key, text.empty() ? Json() : Json(text), text);
+  }
+
+  void addNumber(const std::string& key, double value) { add(key, value, showNumber(value, 9)); }
+  void addCount(const std::string& key, std::size_t count) { add(key, count, showCount(count)); }
+
+  void addBox(const Box& box) {
+    add("bbox_min", box.min, show(box.min));
+    add("bbox_max", box.max, show(box.max));
+  }
+
+  static std::string show(const Vec3& v) {
+    // Millimetres matter in a survey's coordinates, and float32's noise does not in a molecule's.
+    const int digits = std::max({std::abs(v[0]), std::abs(v[1]), std::abs(v[2])}) > 1e4 ? 11 : 6;
+    return showNumber(v[0], digits) + ", " + showNumber(v[1], digits) + ", " +
+           showNumber(v[2], digits);
+  }
+
+  void print(bool json) const {
+    if (json) return printJson(members_);
+    std::cout << text_;
+  }
+
+ private:
+  Json::Members members_;
+  std::string text_;
+};
+
+Box boxOfPoints(std::span<const Vec3> points) {
+  Box box = points.empty() ? Box{} : Box{points[0], points[0]};
+  for (const Vec3& point : points) {
+    for (int i = 0; i < 3; ++i) {
+      box.min[i] = std::min(box.min[i], point[i]);
+      box.max[i] = std::max(box.max[i], point[i]);
+    }
+  }
+  return box;
+}
+
+void describe(const Scene& scene, const MeshOptions& options, Report& report) {
+  std::vector<Vec3> centres;
+  centres.reserve(scene.elements.size());
+  for (const Element& element : scene.elements) centres.push_back(element.position);
+  report.addCount("count", centres.size());
+  report.addBox(boxOfPoints(centres));
+  report.addText("falloff", scene.falloff == Falloff::kCubic ? "cubic" : "inverse-square");
+  report.addNumber("iso", options.level.value_or(scene.threshold));
+}
+
+void describe(const Particles& particles, const MeshOptions& options, Report& report) {
+  report.addCount("count", particles.positions.size());
+  report.addBox(boxOfCentres(particles));
+  if (particles.radii.empty()) {
+    report.addNumber("radius", particles.radius);
+  } else {
+    const auto [least, most] = std::ranges::minmax(particles.radii);
+    report.add("radius", {}, "each its own, from " + showNumber(least) + " to " + showNumber(most));
+  }
+  report.add("colored", !particles.colors.empty(), particles.colors.empty() ? "no" : "yes");
+  report.addCount("samples", options.samples);
+}
+
+void describe(const Volume& volume, const MeshOptions& options, Report& report) {
+  const auto [nx, ny, nz] = volume.dims;
+  report.add("dims", volume.dims,
+             std::to_string(nx) + " x " + std::to_string(ny) + " x " + std::to_string(nz));
+  report.addText("dtype", sampleTypeName(volume.type));
+  const Affine& m = volume.transform;
+  Vec3 spacing{};
+  for (int axis = 0; axis < 3; ++axis)
+    spacing[axis] = std::hypot(m[0][axis], m[1][axis], m[2][axis]);
+  report.add("spacing", spacing, Report::show(spacing));
+  report.add("affine", m, "");
+  report.addBox(boxOfPoints(cornersOf({volume.dims, m})));
+  if (const std::optional<ValueRange> range = rangeOf(volume)) {
+    report.add("value_range", std::array{range->min, range->max},
+               showNumber(range->min) + " to " + showNumber(range->max));
+  } else {
+    report.add("value_range", {}, "no value is finite");
+  }
+  report.addNumber("iso", options.level.value_or(0));
+  report.addText("inside", insideName(options.inside));
+}
+
+void describeInput(const InputArguments& arguments, Report& report) {
+  const Input input(arguments.name, arguments.options);
+  const LoadedFrame loaded = input.load(arguments.frame);
+  for (const std::string& warning : loaded.warnings) printWarning(warning);
+  constexpr std::array kKinds = {"scene", "particles", "volume"};
+  report.addText("kind", kKinds[loaded.source.index()]);
+  report.addText("format", input.format());
+  report.addCount("frames", input.frames());
+  std::visit([&](const auto& kind) { describe(kind, loaded.options, report); }, loaded.source);
+  if (std::holds_alternative<Scene>(loaded.source)) {
+    report.add("moves", input.moves(), input.moves() ? "yes" : "no");
+    return;
+  }
+  for (const auto& [key, text] : {std::pair{"world", loaded.world}, {"units", loaded.units}}) {
+    report.add(key, text.empty() ? Json() : Json(text), text.empty() ? "not stated" : text);
+  }
+  if (const std::optional<PlaceInSequence> place = findSequence(arguments.name)) {
+    printNote("to read it with the numbered files beside it, give '" + place->pattern.string() +
+              "'");
+  }
+}
+
+void describeMachine(Report& report) {
+  report.addText("version", METAMARCH_VERSION);
+  for (const Backend backend : {Backend::kCuda, Backend::kCpu}) {
+    const BackendStatus status = backendStatus(backend);
+    report.add(backendName(backend),
+               Json::object({{"available", status.available}, {"description", status.description}}),
+               (status.available ? "available: " : "not available: ") + status.description);
+  }
+  const bool has_cuda = backendStatus(Backend::kCuda).available;
+  report.addText("backend", backendName(has_cuda ? Backend::kCuda : Backend::kCpu));
+  std::string names;
+  for (const std::string& name : builtinSceneNames()) names += (names.empty() ? "" : ", ") + name;
+  report.add("scenes", builtinSceneNames(), names);
+}
+
+class InfoCommand : public Command {
+ public:
+  std::vector<Option> options() override {
+    return joinOptions({inputOptions(input_, false), backendOptions(mesher_), {jsonOption(json_)}});
+  }
+
+  void run() override {
+    if (mesher_.backend == Backend::kCuda) resolveBackend(mesher_.backend);
+    Report report;
+    if (input_.name.empty()) {
+      describeMachine(report);
+    } else {
+      describeInput(input_, report);
+    }
+    report.print(json_);
+  }
+
+ private:
+  InputArguments input_;
+  MesherOptions mesher_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeInfoCommand() {
+  return std::make_unique<InfoCommand>();
+}
+
+}  // namespace metamarch

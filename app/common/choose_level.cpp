@@ -1,0 +1,198 @@
+// No one rule suits masks, scans, density maps and distance fields, so the values' distribution
+// first says which this is. All of it is written for an inside that is above the level.
+#include "app/common/choose_level.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <optional>
+
+#include "app/common/histogram.hpp"
+#include "app/common/text.hpp"
+#include "app/common/volume_texture.hpp"
+#include "app/common/volume_values.hpp"
+
+namespace metamarch {
+namespace {
+
+using Sorted = std::span<const double>;
+
+constexpr std::size_t kMostLabels = 16;  ///< So few values are labels, however they are laid out.
+
+/// Evenly spread finite values, times `sign`, in order.
+std::vector<double> takeSample(const Volume& volume, double sign) {
+  const std::size_t step = samplingStep(volume);
+  std::vector<double> values((sampleCount(volume) + step - 1) / step);
+  visitSamples(volume, [&](auto samples) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      values[i] = sign * valueOf(volume, samples[i * step]);
+    }
+  });
+  std::erase_if(values, [](double value) { return !(std::abs(value) < 1e60); });
+  std::ranges::sort(values);
+  return values;
+}
+
+/// A short number in the gap below `value`, which must be above the lowest.
+double levelBelow(Sorted values, double value) {
+  const double low = *(std::ranges::lower_bound(values, value) - 1);
+  const double middle = std::midpoint(low, value);
+  const double slack = std::max((value - low) / 16, std::abs(middle) / 1000);
+  for (int digits = 3; digits < 17; ++digits) {
+    const double level = roundToDigits(middle, digits);
+    const bool on_a_value = std::ranges::binary_search(values, level);
+    if (std::abs(level - middle) <= std::min(slack, (values.back() - values.front()) / 500) &&
+        !on_a_value) {
+      return level;
+    }
+  }
+  return value;
+}
+
+double quantile(Sorted values, double share) {
+  return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
+}
+
+double shareFrom(Sorted values, double level) {
+  return static_cast<double>(values.end() - std::ranges::lower_bound(values, level)) /
+         static_cast<double>(values.size());
+}
+
+std::size_t countDistinct(Sorted values) {
+  std::size_t distinct = !values.empty();
+  for (std::size_t i = 1; i < values.size(); ++i) distinct += values[i] != values[i - 1];
+  return distinct;
+}
+
+double commonestOf(Sorted values) {
+  Sorted longest;
+  for (auto at = values.begin(); at != values.end();) {
+    const Sorted run(at, std::upper_bound(at, values.end(), *at));
+    if (run.size() > longest.size()) longest = run;
+    at += std::ssize(run);
+  }
+  return longest.front();
+}
+
+/// Leaves out a constant that stands for "no data", like -9999 or netCDF's 9.97e36.
+Sorted withoutFill(Sorted values) {
+  const auto dwarfs = [](double gap, Sorted rest, double times) {
+    return gap > times * (rest.back() - rest.front()) && countDistinct(rest) > kMostLabels;
+  };
+  const Sorted upper(std::ranges::upper_bound(values, values.front()), values.end());
+  if (values.front() <= -999 && dwarfs(upper.front() - values.front(), upper, 100)) return upper;
+  const Sorted lower(values.begin(), std::ranges::lower_bound(values, values.back()));
+  return values.back() >= 1e19 && dwarfs(values.back() - lower.back(), lower, 1e6) ? lower : values;
+}
+
+/// Leaves out a few wild values, and a constant far below the rest, as CT has outside its circle.
+Sorted withoutOutliers(Sorted values) {
+  const std::size_t wild = values.size() / 10000;
+  Sorted kept = values.subspan(wild, values.size() - 2 * wild);
+  if (kept.front() == kept.back()) return values;
+  const Sorted rest(std::ranges::upper_bound(kept, kept.front()), kept.end());
+  const bool padded = kept.front() < -1024 && rest.front() < 0 &&
+                      rest.front() - kept.front() > (rest.back() - rest.front()) / 8;
+  return padded && rest.front() < rest.back() ? rest : kept;
+}
+
+struct Distribution {
+  double mean = 0;
+  double deviation = 0;
+  double kurtosis = 0;    ///< 3 for noise, and more for a small object on a background.
+  double split = 0;       ///< The lowest value of the upper class, by Otsu (1979).
+  double separation = 0;  ///< The share of the variance that lies between the two classes.
+};
+
+Distribution describe(Sorted values) {
+  const auto count = static_cast<double>(values.size());
+  Distribution result{.mean = std::reduce(values.begin(), values.end()) / count,
+                      .split = values.back()};
+  double squares = 0;
+  for (const double value : values) squares += (value - result.mean) * (value - result.mean);
+  result.deviation = std::sqrt(squares / count);
+  double below = 0;
+  double sum_below = 0;
+  for (std::size_t i = 0; i < values.size(); ++i, ++below) {
+    const double z = (values[i] - result.mean) / result.deviation;
+    result.kurtosis += z * z * z * z / count;
+    if (i > 0 && values[i] > values[i - 1]) {
+      const double separation = sum_below * sum_below / (below * (count - below));
+      if (separation > result.separation) {
+        result.separation = separation;
+        result.split = values[i];
+      }
+    }
+    sum_below += z;
+  }
+  return result;
+}
+
+/// A mask, or labels on a background.
+std::optional<double> levelOfLabels(const Volume& volume, Sorted values, double sign) {
+  const Sorted rest(std::ranges::upper_bound(values, values.front()), values.end());
+  const std::size_t distinct = countDistinct(values);
+  const bool is_signed = values.front() < 0 && values.back() > 0;
+  const bool labelled =
+      distinct <= kMostLabels
+          ? !is_signed || distinct == 2
+          : values.front() == 0 && isPatchwork(volume, 0, sign * commonestOf(rest));
+  return labelled ? std::optional(levelBelow(values, rest.front())) : std::nullopt;
+}
+
+/// Half way up an object so small that the distribution is all the background's white noise.
+std::optional<double> levelOfSpeck(const Volume& volume, Sorted values, double sign) {
+  const double median = quantile(values, 0.5);
+  const double noise = noiseOf(volume);
+  if (quantile(values, 0.995) - quantile(values, 0.005) > 7 * noise) return std::nullopt;
+  const double height = sharedPeak(volume, sign) - median;
+  if (!(noise > 0 && height > 10 * noise)) return std::nullopt;
+  const int digits = 3 + static_cast<int>(std::log10(1 + std::abs(median) / height));
+  return roundToDigits(median + height / 2, digits);
+}
+
+double levelOfSample(Sorted all, bool real_valued, bool below) {
+  const bool is_signed = all.front() < 0 && all.back() > 0;
+  const Sorted values = withoutOutliers(all);
+  const Distribution d = describe(values);
+  const double median = quantile(values, 0.5);
+  if (real_valued && is_signed && (below || d.separation < 0.8)) {
+    const double near_zero =
+        shareFrom(values, -d.deviation / 4) - shareFrom(values, d.deviation / 4);
+    const bool peaks_at_zero = std::abs(median) < 0.5 * d.deviation && d.kurtosis > 3.5;
+    const double two_sigma = std::min(d.mean + 2 * d.deviation, values.back() / 2);
+    if (peaks_at_zero && two_sigma > 0) return roundToDigits(two_sigma, 2);  // An orbital or a map.
+    if (below || near_zero < 0.3) return 0;  // A distance field, or another implicit function.
+  }
+  // An electron density is so sharp at the nuclei that Otsu's split would show only them.
+  const bool spiky = d.separation < 0.8 && shareFrom(values, d.split) < 0.005;
+  const double upper = quantile(values, 0.97);
+  return levelBelow(values, spiky && upper > median ? upper : d.split);
+}
+
+}  // namespace
+
+double chooseLevel(const Volume& volume, Inside inside) {
+  const double sign = inside == Inside::kAbove ? 1 : -1;
+  const std::vector<double> values = takeSample(volume, sign);
+  if (!values.empty() && values.front() < values.back()) {
+    if (const auto level = levelOfLabels(volume, values, sign)) return sign * *level + 0.0;
+    const Sorted data = withoutFill(values);
+    if (const auto level = levelOfSpeck(volume, data, sign)) return sign * *level + 0.0;
+    const bool real_valued =
+        volume.type == SampleType::kFloat32 || volume.type == SampleType::kFloat64;
+    return sign * levelOfSample(data, real_valued, inside == Inside::kBelow) + 0.0;  // No -0.
+  }
+  // The sample may have missed a tiny object. A constant volume is solid if it is positive.
+  const ValueRange range = rangeOf(volume).value_or(ValueRange{});
+  if (range.min < range.max) return std::midpoint(range.min, range.max);
+  return range.max != 0 ? range.max / 2 : sign / 2;
+}
+
+Inside chooseInside(const Volume& volume, double level) {
+  const bool surrounded = borderShareFrom(volume, level) > 0.995 &&
+                          rangeOf(volume).value_or(ValueRange{level, level}).min < level;
+  return surrounded ? Inside::kBelow : Inside::kAbove;
+}
+
+}  // namespace metamarch

@@ -1,0 +1,22 @@
+// Numbers and file names as text.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+namespace metamarch {
+
+/// At most `digits` significant digits, in any locale.
+std::string showNumber(double value, int digits = 6);
+
+/// The number that showNumber shows, so that a chosen value can be typed back in exactly.
+double roundToDigits(double value, int digits);
+
+/// "1,234,567"
+std::string showCount(std::uint64_t count);
+
+/// The extension in lower case, with its dot.
+std::string extensionOf(const std::filesystem::path& path);
+
+}  // namespace metamarch

@@ -1,0 +1,7 @@
+metamarch_add_python_test(cli.export test_export.py)
+metamarch_add_python_test(cli.bench test_bench.py)
+metamarch_add_python_test(cli.failures test_failures.py)
+metamarch_add_python_test(cli.choices test_choices.py)
+metamarch_add_python_test(cli.sequences test_sequences.py)
+metamarch_add_python_test(cli.real_files test_real_files.py)
+set_tests_properties(cli.real_files PROPERTIES SKIP_REGULAR_EXPRESSION "no real files")

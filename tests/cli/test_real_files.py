@@ -1,0 +1,61 @@
+"""Public scans and particle files, against the figures in their manifest."""
+
+import json
+import os
+import unittest
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from program import ProgramTest
+
+FOLDER = Path(os.environ.get("METAMARCH_REAL_FILES", "../shared/data/files")).resolve()
+MANIFEST = FOLDER / "manifest.json"
+
+
+@unittest.skipUnless(MANIFEST.exists(), f"no real files in {FOLDER}")
+class RealFiles(ProgramTest):
+    def entries(self, kinds: str) -> list[Any]:
+        found = [e for e in json.loads(MANIFEST.read_text())["files"] if e["kind"] in kinds]
+        self.assertTrue(found)
+        return found
+
+    def test_volumes(self) -> None:
+        for entry in self.entries("volume"):
+            path = FOLDER / entry["file"]
+            affine = np.array(entry["affine"])[:3]
+            cell = np.linalg.norm(affine[:, :3], axis=0).min()
+            with self.subTest(path.name):
+                info = self.info(path)
+                self.assertEqual(info["dims"], entry["dims"])
+                self.assert_near(info["affine"], affine, 1e-4)
+                self.assert_near(info["value_range"], entry["value_range"], 1e-4)
+                for reference in (entry[key] for key in entry if key.startswith("reference")):
+                    result = self.export(path, "a.ply", "--open", "--iso", reference["iso"])
+                    expected = reference["vtk_flying_edges"]
+                    self.assertEqual(result["vertices"], reference["crossed_edges"])
+                    self.assertEqual(result["closed"], not reference["open_at_border"])
+                    self.assert_near(result["area"] / expected["area"], 1, 0.03)
+                    for corner in ("bbox_min", "bbox_max"):
+                        self.assert_near(result[corner], expected[corner], cell / 100)
+
+    def test_particles(self) -> None:
+        for entry in self.entries("particles"):
+            with self.subTest(entry["file"]):
+                info = self.info(FOLDER / entry["file"])
+                self.assertEqual(info["count"], entry["count"])
+                self.assertEqual(info["frames"], entry.get("frames", 1))
+                for corner in ("bbox_min", "bbox_max"):
+                    self.assert_near(info[corner], entry[corner], 1e-5)
+
+    def test_every_file_prints_with_no_flags(self) -> None:
+        for entry in self.entries("volume particles"):
+            with self.subTest(entry["file"]):
+                result = self.export(FOLDER / entry["file"], "a.stl")
+                self.assertTrue(result["closed"])
+                self.assertGreater(result["volume"], 0)
+                self.assert_nothing_to_repair("a.stl")
+
+
+if __name__ == "__main__":
+    unittest.main()
