@@ -1,0 +1,28 @@
+find_package(glm REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# From the bottom up: model/ knows neither OpenGL nor ImGui, render/ and film/ add OpenGL
+# (app/ui/gl.hpp), and dialogs/ and panels/ add ImGui.
+add_library(metamarch_viewer STATIC
+  model/autosave.cpp model/camera.cpp model/data_set.cpp model/document.cpp model/editing.cpp
+  model/look.cpp model/picking.cpp model/settings.cpp model/shapes.cpp model/subject.cpp
+  render/gl_window.cpp render/gpu_mesh.cpp render/mesh_feed.cpp render/renderer.cpp
+  render/shot.cpp render/target.cpp
+  film/film.cpp film/image.cpp film/video.cpp
+  dialogs/dialogs.cpp dialogs/export_dialog.cpp dialogs/file_chooser.cpp dialogs/file_flow.cpp
+  dialogs/picture_dialog.cpp
+  panels/actions.cpp panels/data_panel.cpp panels/gizmo.cpp panels/inspector.cpp
+  panels/menu_bar.cpp panels/messages.cpp panels/outlines.cpp panels/scene_panel.cpp
+  panels/settings_panel.cpp panels/shortcuts.cpp panels/timeline.cpp panels/viewport.cpp
+  app.cpp interface.cpp studio.cpp)
+metamarch_configure_target(metamarch_viewer)
+target_link_libraries(metamarch_viewer
+  PUBLIC metamarch_common metamarch_imgui metamarch_tutorial glm::glm
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::stb)
+
+if(METAMARCH_HAS_CUDA)
+  target_sources(metamarch_viewer PRIVATE render/interop.cpp)
+  target_link_libraries(metamarch_viewer PRIVATE CUDA::cudart_static)
+else()
+  target_sources(metamarch_viewer PRIVATE render/interop_absent.cpp)
+endif()

@@ -1,0 +1,158 @@
+#include "app/viewer/film/video.hpp"
+
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <sstream>
+#include <string>
+#include <thread>
+#include <utility>
+
+#include "app/common/text.hpp"
+#include "metamarch/io.hpp"
+
+namespace metamarch::viewer {
+namespace {
+
+struct Container {
+  const char* extension;
+  const char* options;
+};
+
+// Players want 4:2:0, which wants even sides.
+constexpr std::array<Container, 5> kContainers{{
+    {".mp4",
+     "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -crf 18 -movflags +faststart -f mp4"},
+    {".mov", "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -crf 18 -f mov"},
+    {".mkv", "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -crf 18 -f matroska"},
+    {".webm", "-pix_fmt yuv420p -crf 28 -b:v 0 -f webm"},
+    {".gif", "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse -f gif"},
+}};
+
+const Container* containerOf(const std::filesystem::path& path) {
+  return std::ranges::find(kContainers, extensionOf(path), &Container::extension);
+}
+
+std::vector<std::string> split(const std::string& text, char separator) {
+  std::vector<std::string> parts;
+  std::istringstream stream(text);
+  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
+  return parts;
+}
+
+std::string contentsOf(int file) {
+  std::string bytes(std::max<off_t>(lseek(file, 0, SEEK_END), 0), '\0');
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t count = pread(file, &bytes[done], bytes.size() - done, done);
+    if (count <= 0) return {};
+    done += count;
+  }
+  return bytes;
+}
+
+/// Gives the program `streams` as its standard input, output and error. Returns an error number.
+int spawn(std::vector<std::string> arguments, std::array<int, 3> streams, pid_t& process) {
+  std::vector<char*> pointers(arguments.size() + 1);
+  std::ranges::transform(arguments, pointers.begin(),
+                         [](std::string& text) { return text.data(); });
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int i = 0; i < 3; ++i) posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+  const int error =
+      posix_spawnp(&process, pointers[0], &actions, nullptr, pointers.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  return error;
+}
+
+}  // namespace
+
+std::vector<std::string> videoExtensions() {
+  std::vector<std::string> extensions(kContainers.size());
+  std::ranges::transform(kContainers, extensions.begin(), &Container::extension);
+  return extensions;
+}
+
+bool isVideo(const std::filesystem::path& path) {
+  return containerOf(path) != kContainers.end();
+}
+
+bool hasFfmpeg() {
+  const char* path = std::getenv("PATH");
+  return std::ranges::any_of(
+      split(path != nullptr ? path : "", ':'),
+      [](const std::string& folder) { return access((folder + "/ffmpeg").c_str(), X_OK) == 0; });
+}
+
+VideoWriter::VideoWriter(std::filesystem::path path, glm::ivec2 size, double fps)
+    : path_(std::move(path)) {
+  if (!hasFfmpeg()) {
+    fail("a video needs ffmpeg, which is not installed; name a .png to get numbered pictures");
+  }
+  const std::string command = "ffmpeg -loglevel error -y -f rawvideo -pix_fmt rgb24 -s " +
+                              std::to_string(size.x) + "x" + std::to_string(size.y) + " -r " +
+                              showNumber(fps) + " -i pipe:0 " + containerOf(path_)->options +
+                              " file:/proc/self/fd/1";
+
+  // A socket, since writing to a pipe whose reader has died would end this process too.
+  std::array<int, 2> ends{-1, -1};
+  video_ = memfd_create("video", MFD_CLOEXEC);
+  messages_ = memfd_create("messages", MFD_CLOEXEC);
+  const bool ready = video_ >= 0 && messages_ >= 0 &&
+                     socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0;
+  const int error =
+      ready ? spawn(split(command, ' '), {ends[1], video_, messages_}, process_) : errno;
+  close(ends[1]);
+  input_ = ends[0];
+  if (error == 0) return;
+  for (int descriptor : {input_, video_, messages_}) close(descriptor);
+  fail(std::string("cannot start ffmpeg: ") + std::strerror(error));
+}
+
+VideoWriter::~VideoWriter() {
+  if (process_ > 0) {
+    kill(process_, SIGKILL);
+    waitpid(process_, nullptr, 0);
+  }
+  for (int descriptor : {input_, video_, messages_}) close(descriptor);
+}
+
+void VideoWriter::add(const Image& image) {
+  for (std::size_t sent = 0; sent < image.bytes.size();) {
+    const ssize_t count = send(input_, &image.bytes[sent], image.bytes.size() - sent, MSG_NOSIGNAL);
+    if (count < 0 && errno != EINTR) {
+      waitpid(std::exchange(process_, -1), nullptr, 0);
+      failAsFfmpegSaid();
+    }
+    sent += std::max<ssize_t>(count, 0);
+  }
+}
+
+bool VideoWriter::finish(std::chrono::milliseconds patience) {
+  close(std::exchange(input_, -1));
+  std::this_thread::sleep_for(patience);
+  int status = -1;
+  if (waitpid(process_, &status, WNOHANG) == 0) return false;
+  process_ = -1;
+  const std::string video = contentsOf(video_);
+  if (status != 0 || video.empty()) failAsFfmpegSaid();
+  writeFile(path_, video);
+  return true;
+}
+
+void VideoWriter::fail(const std::string& cause) const {
+  throw Error(Error::Kind::kIo, path_.string() + ": " + cause);
+}
+
+void VideoWriter::failAsFfmpegSaid() const {
+  const std::string said = contentsOf(messages_);
+  fail("ffmpeg failed: " + (said.empty() ? "it gave no reason" : said.substr(0, said.find('\n'))));
+}
+
+}  // namespace metamarch::viewer

@@ -1,0 +1,205 @@
+#include "app/viewer/model/document.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "app/viewer/model/shapes.hpp"
+#include "app/viewer/model/subject.hpp"
+
+namespace metamarch::viewer {
+namespace {
+
+constexpr std::size_t kUndoSteps = 1000;
+constexpr std::size_t kUndoElements = 2'000'000;  ///< In all steps together: about 450 MB.
+
+/// The time k / fps must give frame k, whichever way the division rounded.
+std::size_t frameAt(double time, double fps, std::size_t frames) {
+  return static_cast<std::size_t>(std::max(time, 0.0) * fps + 1e-6) % frames;
+}
+
+}  // namespace
+
+Document Document::open(const std::string& name, const InputOptions& options, std::size_t frame) {
+  const Input input(name, options);
+  const LoadedFrame loaded = input.load(frame);
+  Document document(std::filesystem::path(name).filename().string());
+  document.samples = loaded.options.samples;
+  document.leave_open = loaded.options.open;
+  document.fps = options.fps;
+  document.warnings = loaded.warnings;
+  document.choices = loaded.choices;
+  document.content.inside = loaded.options.inside;
+  if (const auto* scene = std::get_if<Scene>(&loaded.source)) {
+    document.adoptScene(*scene);
+    document.content.scene.threshold = loaded.options.level.value_or(scene->threshold);
+    document.time = loaded.options.time;
+    if (input.paths().size() == 1) document.path_ = std::filesystem::absolute(input.paths()[0]);
+  } else {
+    document.adoptData(input, frame, loaded);
+  }
+  document.startHistory();
+  return document;
+}
+
+Document Document::recovered(const std::string& json, const std::filesystem::path& path) {
+  Document document(path.empty() ? "untitled" : path.filename().string());
+  document.adoptScene(parseScene(json));
+  document.path_ = path;
+  document.startHistory();
+  document.saved_.reset();
+  return document;
+}
+
+Document Document::blank() {
+  Document document("untitled");
+  Scene& scene = document.content.scene;
+  scene.elements = {makeElement(scene, Shape::kBall, 0.5, 4.8)};
+  scene.elements[0].color = Color{240, 240, 240};
+  document.camera = {.target = {0, 0.25, 0}, .distance = 4.5, .yaw = 0, .pitch = 12};
+  document.selected = 0;
+  document.startHistory();
+  return document;
+}
+
+void Document::adoptScene(const Scene& scene) {
+  const View view = readView(scene.view, warnings);
+  content.scene = scene;
+  content.look = view.look;
+  camera = view.camera.value_or(Camera{});
+  needs_framing = !view.camera;
+}
+
+void Document::adoptData(const Input& input, std::size_t frame, const LoadedFrame& loaded) {
+  data_ = std::make_unique<DataSet>(input, frame, loaded);
+  content.level = loaded.options.level;
+  if (!isVolume()) content.look.color = kWater;
+  units_ = loaded.units;
+  time = frame / fps;
+  needs_framing = true;
+  if (loaded.world == "RAS" || loaded.world == "LPS") {
+    camera.z_up = true;
+    camera.orbit(loaded.world == "RAS" ? 180 : 0, 0);  // To face the patient.
+  }
+}
+
+void Document::startHistory() {
+  update();
+  history_ = History(content);
+  saved_ = content;
+}
+
+void Document::update() {
+  if (data_) return updateData();
+  if (source_ && std::get<Scene>(*source_) == content.scene) return;
+  source_ = std::make_shared<const Source>(content.scene);
+  subject_ = subjectOf(*source_, job().options);
+}
+
+void Document::updateData() {
+  data_->update(frameIndex(), content.cut);
+  const DataSet::Frame& frame = data_->frame();
+  const bool changed = std::exchange(source_, frame.shown) != frame.shown;
+  const Choices now{content.level, content.inside, frame.cut};
+  if (std::exchange(subject_choices_, now) != now) {
+    subject_ = subjectOf(*source_, job().options);
+  } else if (changed) {
+    // A sequence wanders, and the lights follow it. The ground stays where it was laid.
+    const int up = camera.z_up ? 2 : 1;
+    const double ground = subject_.min[up];
+    include(subject_, subjectOf(*source_, job().options));
+    subject_.min[up] = ground;
+  }
+}
+
+MeshJob Document::job() const {
+  return {source_,
+          {.samples = samples,
+           .level = content.level,
+           .inside = content.inside,
+           .open = leave_open,
+           .time = metamarch::moves(content.scene) ? time : 0}};
+}
+
+Animation Document::animation() const {
+  if (data_) {
+    return [make = data_->frameMaker(content.cut), options = job().options, rate = fps,
+            count = frames()](double at) {
+      return MeshJob{make(frameAt(at, rate, count)), options};
+    };
+  }
+  return [job = job(), moving = moves()](double at) mutable {
+    if (moving) job.options.time = at;
+    return job;
+  };
+}
+
+void Document::frameSubject(glm::dvec2 picture_size) {
+  camera.frame(subject_, picture_size);
+  needs_framing = false;
+}
+
+std::vector<std::filesystem::path> Document::inputFiles() const {
+  if (data_) return data_->input().paths();
+  return std::vector(path_.empty() ? 0 : 1, path_);
+}
+
+std::size_t Document::frameIndex() const {
+  return frameAt(time, fps, frames());
+}
+
+bool Document::moves() const {
+  return frames() > 1 || metamarch::moves(content.scene);
+}
+
+bool Document::hasColors() const {
+  if (const auto* particles = std::get_if<Particles>(source_.get()))
+    return !particles->colors.empty();
+  return std::ranges::any_of(content.scene.elements,
+                             [](const Element& element) { return element.color.has_value(); });
+}
+
+Element* Document::selection() {
+  std::vector<Element>& elements = content.scene.elements;
+  return selected >= 0 && selected < std::ssize(elements) ? &elements[selected] : nullptr;
+}
+
+void Document::commit() {
+  const std::size_t affordable = kUndoElements / (content.scene.elements.size() + 1);
+  revision_ += history_.record(content, std::clamp<std::size_t>(affordable, 4, kUndoSteps));
+}
+
+void Document::undo() {
+  commit();
+  restore(history_.undo());
+}
+
+void Document::redo() {
+  commit();
+  restore(history_.redo());
+}
+
+/// Selects the first element that the step changes, so that the eye finds what happened.
+void Document::restore(const Content& step) {
+  const std::vector<Element>& elements = step.scene.elements;
+  const auto changed = std::ranges::mismatch(elements, content.scene.elements).in1;
+  if (changed != elements.end()) selected = changed - elements.begin();
+  content = step;
+  selected = std::min<int>(selected, std::ssize(elements) - 1);
+  ++revision_;
+}
+
+std::string Document::toJson() const {
+  Scene scene = content.scene;
+  scene.view = writeView({content.look, camera}, scene.view);
+  return formatScene(scene);
+}
+
+void Document::save(const std::filesystem::path& path) {
+  writeFile(path, toJson());
+  path_ = std::filesystem::absolute(path);
+  title_ = path.filename().string();
+  saved_ = content;
+  ++revision_;
+}
+
+}  // namespace metamarch::viewer

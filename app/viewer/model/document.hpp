@@ -1,0 +1,107 @@
+// What is open in the window: a scene to edit, or data to look at.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "app/viewer/model/data_set.hpp"
+#include "app/viewer/model/history.hpp"
+#include "app/viewer/model/look.hpp"
+#include "app/viewer/model/mesh_job.hpp"
+
+namespace metamarch::viewer {
+
+/// All that can be edited, and so undone.
+struct Content {
+  Scene scene;  ///< Empty for data.
+  Look look;
+  std::optional<double> level;  ///< For data. A scene has its threshold.
+  Inside inside = Inside::kAbove;
+  Cut cut;
+  bool operator==(const Content&) const = default;
+};
+
+/// Panels change the public members freely. The rest follows in update and commit.
+class Document {
+ public:
+  /// A built-in scene, a file or numbered files. It can take long, and runs on any thread.
+  static Document open(const std::string& name, const InputOptions& options = {},
+                       std::size_t frame = 0);
+  /// A scene from an autosave. It counts as changed until it is saved.
+  static Document recovered(const std::string& json, const std::filesystem::path& path);
+  /// A single ball.
+  static Document blank();
+
+  Content content;
+  Camera camera;
+  bool needs_framing = false;  ///< Until frameSubject is called, if the file gave no camera.
+  bool starts_paused = false;
+  int selected = -1;
+  int samples = 128;
+  bool leave_open = false;  ///< MeshOptions::open.
+  double time = 0;          ///< Seconds on the timeline.
+  double fps = 30;          ///< Of a sequence.
+  std::vector<std::string> warnings;
+  std::vector<std::string> choices;  ///< What was chosen for the user, a sentence each.
+
+  /// Brings job() and subject() up to date. Throws Error, once for each fault.
+  void update();
+  MeshJob job() const;
+  Animation animation() const;
+  const Box& subject() const { return subject_; }
+  void frameSubject(glm::dvec2 picture_size);
+
+  const std::string& title() const { return title_; }
+  const std::filesystem::path& path() const { return path_; }  ///< Of the scene's file, or empty.
+  std::vector<std::filesystem::path> inputFiles() const;
+  const std::string& units() const { return units_; }
+  const DataSet* data() const { return data_.get(); }  ///< Null for a scene.
+  bool isVolume() const { return data_ && data_->isVolume(); }
+  std::size_t frames() const { return data_ ? data_->input().frames() : 1; }
+  std::size_t frameIndex() const;
+  bool moves() const;
+  bool hasColors() const;
+  Element* selection();
+
+  /// Takes the content as it is now for what was opened, with nothing to undo or to save.
+  void startHistory();
+  /// Ends an edit: all changes since the last call become one step to undo.
+  void commit();
+  void undo();
+  void redo();
+  const History<Content>& history() const { return history_; }
+  /// Rises with each step made, undone or redone, and with each save.
+  int revision() const { return revision_; }
+
+  /// Whether there is work that would be lost.
+  bool modified() const { return !data_ && saved_ != content; }
+  /// The scene with its camera and look, as a file holds it.
+  std::string toJson() const;
+  void save(const std::filesystem::path& path);
+
+ private:
+  /// The level, the solid side and the cut.
+  using Choices = std::tuple<std::optional<double>, Inside, Cut>;
+
+  explicit Document(std::string title) : title_(std::move(title)) {}
+  void adoptScene(const Scene& scene);
+  void adoptData(const Input& input, std::size_t frame, const LoadedFrame& loaded);
+  void updateData();
+  void restore(const Content& step);
+
+  std::string title_;
+  std::filesystem::path path_;
+  std::string units_;
+  std::unique_ptr<DataSet> data_;
+  std::shared_ptr<const Source> source_;
+  Box subject_ = kUnitBox;
+  std::optional<Choices> subject_choices_;  ///< Those of the data that `subject_` was found for.
+  History<Content> history_{{}};
+  std::optional<Content> saved_;
+  int revision_ = 0;
+};
+
+}  // namespace metamarch::viewer

@@ -1,0 +1,102 @@
+#include "app/viewer/model/look.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+namespace metamarch::viewer {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json objectFrom(const std::string& text) {
+  const Json json = Json::parse(text, nullptr, false);
+  return json.is_object() ? json : Json::object();
+}
+
+void require(bool condition) {
+  if (!condition) throw std::invalid_argument("a value in the view");
+}
+
+Color readColor(const Json& json) {
+  const auto text = json.get<std::string>();
+  require(text.size() == 7 && text[0] == '#' &&
+          text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string::npos);
+  const auto channel = [&](int at) {
+    return static_cast<std::uint8_t>(std::stoi(text.substr(at, 2), nullptr, 16));
+  };
+  return {channel(1), channel(3), channel(5)};
+}
+
+std::string writeColor(Color color) {
+  std::array<char, 8> text{};
+  std::snprintf(text.data(), text.size(), "#%02x%02x%02x", color.r, color.g, color.b);
+  return text.data();
+}
+
+Material readMaterial(const Json& json) {
+  const auto* found = std::ranges::find(kMaterialNames, json.get<std::string>());
+  require(found != kMaterialNames.end());
+  return static_cast<Material>(found - kMaterialNames.begin());
+}
+
+Camera readCamera(const Json& json) {
+  Camera camera;
+  camera.target = json.value("target", camera.target);
+  camera.distance = json.at("distance").get<double>();
+  camera.yaw = json.value("yaw", camera.yaw);
+  camera.pitch = json.value("pitch", camera.pitch);
+  const std::string up = json.value("up", "y");
+  camera.z_up = up == "z";
+  require(camera.distance > 0 && std::abs(camera.pitch) <= 90 && (up == "y" || up == "z"));
+  return camera;
+}
+
+}  // namespace
+
+View readView(const std::string& json, std::vector<std::string>& warnings) {
+  const Json object = objectFrom(json);
+  const auto read = [&](const std::string& key, auto& value, auto reader, const char* expected) {
+    try {
+      if (object.contains(key)) value = reader(object[key]);
+    } catch (const std::exception&) {
+      warnings.push_back("view." + key + " is ignored: it must be " + expected);
+    }
+  };
+  const auto flag = [](const Json& value) { return value.get<bool>(); };
+  View view;
+  read("material", view.look.material, readMaterial,
+       "glossy, clay, chrome, glass, toon or normals");
+  read("color", view.look.color, readColor, "like \"#ff5533\"");
+  read("backdrop", view.look.backdrop, readColor, "like \"#ff5533\"");
+  read("ground", view.look.ground, flag, "true or false");
+  read("wireframe", view.look.wireframe, flag, "true or false");
+  read("camera", view.camera, readCamera,
+       "an object with a positive distance and, if wanted, a target, a yaw, a pitch from -90 to 90 "
+       "and an up of \"y\" or \"z\"");
+  return view;
+}
+
+std::string writeView(const View& view, const std::string& json) {
+  Json object = objectFrom(json);
+  object["material"] = kMaterialNames[static_cast<int>(view.look.material)];
+  object["color"] = writeColor(view.look.color);
+  object["backdrop"] = writeColor(view.look.backdrop);
+  object["ground"] = view.look.ground;
+  object["wireframe"] = view.look.wireframe;
+  if (view.camera) {
+    const Camera& camera = *view.camera;
+    Json& stored = object["camera"];
+    if (!stored.is_object()) stored = Json::object();
+    stored.update(Json{{"target", camera.target},
+                       {"distance", camera.distance},
+                       {"yaw", camera.yaw},
+                       {"pitch", camera.pitch},
+                       {"up", camera.z_up ? "z" : "y"}});
+  }
+  return object.dump();
+}
+
+}  // namespace metamarch::viewer

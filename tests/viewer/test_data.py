@@ -1,0 +1,81 @@
+"""Volumes and particles, dropped on the window."""
+
+import itertools
+import math
+import unittest
+from pathlib import Path
+
+from desktop import drop
+from driver import WindowTest, changed_share
+
+
+def write_ball(path: Path) -> None:
+    """A volume of 24 samples a side, whose values fall from the centre."""
+    points = itertools.product(range(24), repeat=3)
+    path.write_bytes(bytes(max(0, round(250 - 22 * math.dist(p, [11.5] * 3))) for p in points))
+
+
+def write_block(path: Path, side: int, offset: float = 0) -> None:
+    points = itertools.product(range(side), range(3), range(3))
+    path.write_text("x,y,z\n" + "".join(f"{x + offset},{y + offset},{z}\n" for x, y, z in points))
+
+
+class DataTest(WindowTest):
+    def test_a_dropped_volume_has_a_live_level_and_a_clipping_box(self) -> None:
+        path = self.folder / "-é ball_24x24x24_uint8.raw"
+        write_ball(path)
+        window = self.start()
+        drop(window, path)
+        window.wait_for("title", path.name)
+        window.wait_idle()
+        self.assertIn("level", window.value("choices").lower())
+
+        left, top, right, bottom = window.rectangle("Histogram")
+        counts = []
+        for share in (0.6, 0.2):
+            window.click((left + share * (right - left), (top + bottom) / 2))
+            window.wait_idle()
+            self.assertAlmostEqual(window.value("level"), share * 231, delta=2)
+            counts.append(window.value("triangles"))
+        self.assertGreater(counts[1], 2 * counts[0])
+
+        window.click("Clip/Axis 1")
+        window.wait_idle()
+        self.assertAlmostEqual(window.value("triangles") / counts[1], 0.7, delta=0.1)
+        window.key("ctrl+z")
+        window.wait_for("triangles", counts[1])
+
+    def test_one_numbered_file_brings_its_sequence_to_the_timeline(self) -> None:
+        for frame in range(3):
+            write_block(self.folder / f"step{frame + 9}.csv", side=3 + 3 * frame)
+        window = self.start()
+        drop(window, self.folder / "step10.csv")
+        window.wait_for("frames", 3)
+        self.assertIn("radius", window.value("choices").lower())
+        middle = window.picture()
+        window.drag("Timeline", (300, 0))
+        self.assertAlmostEqual(window.value("time"), 2 / 30)
+        self.assertGreater(changed_share(middle, window.picture()), 0.01)
+
+    def test_a_numbered_scan_gets_its_own_level_and_stays_on_show(self) -> None:
+        (self.folder / "scan1_2x2x2_uint8.raw").write_bytes(bytes([0, 2] * 4))
+        (self.folder / "scan2_2x2x2_uint8.raw").write_bytes(bytes([100, 200] * 4))
+        window = self.start()
+        for number, level in ((2, 150), (1, 1)):
+            drop(window, self.folder / f"scan{number}_2x2x2_uint8.raw")
+            window.wait_for("level", level)
+            self.assertEqual((window.value("frames"), window.value("playing")), (2, 0))
+
+    def test_particles_far_from_zero_look_the_same_as_near_it(self) -> None:
+        pictures = []
+        for name, offset in (("near.csv", 0), ("far.csv", 6e6)):
+            write_block(self.folder / name, side=5, offset=offset)
+            window = self.start(name)
+            pictures.append(window.picture())
+            self.assertGreater(window.value("triangles"), 0)
+            window.kill()
+        self.assertLess(changed_share(*pictures), 0.002)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,186 @@
+"""`render`, and `view --frames`, with no display at all."""
+
+import contextlib
+import itertools
+import json
+import os
+import shutil
+import signal
+import struct
+import subprocess
+import tempfile
+import time
+import unittest
+import zlib
+from pathlib import Path
+from typing import Any
+
+from driver import PATIENCE_S, PROGRAM
+
+SMALL = ("--size", "96x64", "--samples", "40", "--quality", "fast")
+NO_DISPLAY = {
+    name: value
+    for name, value in os.environ.items()
+    if name not in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
+}
+
+
+def read_png(path: Path) -> list[list[bytes]]:
+    """Rows of pixels, from a PNG of 8-bit RGB or RGBA in one chunk."""
+    data = path.read_bytes()
+    width, height, _, kind = struct.unpack(">IIBB", data[16:26])
+    size = 4 if kind == 6 else 3
+    packed = zlib.decompress(data[data.index(b"IDAT") + 4 :])
+    rows, above = [], bytearray(size * (width + 1))
+    for start in range(0, len(packed), size * width + 1):
+        row = bytearray(size) + packed[start + 1 : start + 1 + size * width]
+        for i in range(size, len(row)):
+            a, b, c = row[i - size], above[i], above[i - size]
+            paeth = min((abs(b - c), 0, a), (abs(a - c), 1, b), (abs(a + b - 2 * c), 2, c))[2]
+            row[i] = (row[i] + (0, a, b, (a + b) // 2, paeth)[packed[start]]) % 256
+        rows.append([bytes(row[i : i + size]) for i in range(size, len(row), size)])
+        above = row
+    assert len(rows) == height
+    return rows
+
+
+def difference(first: Path, second: Path) -> float:
+    """The mean difference between two pictures' bytes."""
+    a, b = (b"".join(itertools.chain(*read_png(path))) for path in (first, second))
+    return sum(abs(x - y) for x, y in zip(a, b, strict=True)) / len(a)
+
+
+def is_encoding(process: int) -> bool:
+    """Whether the process holds a video in memory that has begun to fill."""
+    for descriptor in Path(f"/proc/{process}/fd").iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            if "memfd:video" in str(descriptor.readlink()) and descriptor.stat().st_size > 0:
+                return True
+    return False
+
+
+class RenderTest(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def run_program(self, *arguments: str, **variables: str) -> subprocess.CompletedProcess[str]:
+        environment = NO_DISPLAY | {"XDG_CONFIG_HOME": str(self.folder)} | variables
+        command = [PROGRAM, *arguments]
+        return subprocess.run(
+            command, cwd=self.folder, env=environment, text=True, capture_output=True, check=False
+        )
+
+    def report(self, *arguments: str) -> Any:
+        result = self.run_program(*arguments, "--json")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return json.loads(result.stdout)
+
+    def render(self, scene: str, name: str, *arguments: str) -> Path:
+        self.report("render", scene, f"--output={name}", *SMALL, *arguments)
+        return self.folder / name
+
+    def names(self) -> list[str]:
+        return sorted(path.name for path in self.folder.iterdir())
+
+    def test_classic_shows_red_green_and_blue(self) -> None:
+        rows = read_png(self.render("classic", "a.png"))
+        self.assertEqual((len(rows[0]), len(rows)), (96, 64))
+        for channel in range(3):
+            pure = [p for p in itertools.chain(*rows) if 3 * p[channel] > sum(p) + 120]
+            self.assertGreater(len(pure), 20)
+
+    def test_each_material_looks_different(self) -> None:
+        materials = ("glossy", "clay", "chrome", "glass", "toon", "normals")
+        pictures = [self.render("coral", f"{name}.png", "--material", name) for name in materials]
+        pictures.append(self.render("coral", "wire.png", "--wireframe"))
+        for first, second in itertools.combinations(pictures, 2):
+            self.assertGreater(difference(first, second), 0.1, (first, second))
+
+    def test_a_transparent_picture_keeps_its_subject_and_its_shadow(self) -> None:
+        rows = read_png(self.render("robot", "a.png", "--transparent"))
+        self.assertEqual((rows[0][0][3], rows[20][48][3]), (0, 255))
+        shadow = [p for p in itertools.chain(*rows[50:]) if p[:3] == bytes(3) and p[3] > 10]
+        self.assertGreater(len(shadow), 20)
+
+    def test_an_animation_is_the_scene_at_each_time(self) -> None:
+        self.render("classic", "f.png", "--frames", "3", "--fps", "2")
+        self.assertEqual(self.names(), ["f_0000.png", "f_0001.png", "f_0002.png"])
+        later = self.render("classic", "later.png", "--time", "1")
+        self.assertLess(difference(later, self.folder / "f_0002.png"), 0.05)
+        self.assertGreater(difference(later, self.folder / "f_0000.png"), 1)
+
+    def test_a_turntable_turns(self) -> None:
+        self.render("robot", "t##.png", "--turntable", "--frames", "4")
+        self.assertGreater(difference(self.folder / "t00.png", self.folder / "t01.png"), 1)
+
+    @unittest.skipUnless(shutil.which("ffprobe"), "ffmpeg is not installed")
+    def test_a_video_may_have_any_name(self) -> None:
+        video = self.render("classic", "-y pipe:$(é) 'x'.mp4", "--frames", "3", "--size", "65x33")
+        self.assertEqual(self.names(), [video.name])
+        probe = ["ffprobe", "-v", "error", "-show_entries", "stream=nb_frames", "-of", "csv=p=0"]
+        self.assertEqual(subprocess.check_output([*probe, video], text=True).strip(), "3")
+
+    @unittest.skipUnless(shutil.which("ffmpeg"), "ffmpeg is not installed")
+    def test_an_interrupted_video_leaves_the_old_file(self) -> None:
+        old = self.folder / "a.mp4"
+        old.write_text("old")
+        command = [PROGRAM, "render", "classic", "-o", "a.mp4", "--frames", "99999", *SMALL]
+        for ending in (signal.SIGTERM, signal.SIGKILL):
+            with subprocess.Popen(command, cwd=self.folder, env=NO_DISPLAY) as process:
+                deadline = time.monotonic() + PATIENCE_S
+                while not is_encoding(process.pid) and time.monotonic() < deadline:
+                    time.sleep(0.05)
+                encoding = is_encoding(process.pid)
+                process.send_signal(ending)
+            self.assertEqual((encoding, process.returncode), (True, -ending))
+            self.assertEqual((self.names(), old.read_text()), (["a.mp4"], "old"))
+
+    @unittest.skipUnless(shutil.which("ffprobe"), "ffmpeg is not installed")
+    def test_each_kind_of_video_is_written_through_a_link(self) -> None:
+        probe = ["ffprobe", "-v", "error", "-count_frames", "-of", "csv=p=0", "-show_entries"]
+        for kind in ("mp4", "mov", "mkv", "webm", "gif"):
+            target = self.folder / f"target.{kind}"
+            target.touch(0o600)
+            (self.folder / f"link.{kind}").symlink_to(target)
+            self.assertTrue(self.render("classic", f"link.{kind}", "--frames", "2").is_symlink())
+            frames = subprocess.check_output([*probe, "stream=nb_read_frames", target], text=True)
+            self.assertEqual((frames.strip(), target.stat().st_mode & 0o777), ("2", 0o600))
+
+    def test_wrong_requests_name_their_cause(self) -> None:
+        for arguments, status, words in [
+            (("render", "classic", "-o", "a.jpg"), 2, ".png"),
+            (("render", "classic", "-o", "a.png", "--size", "big"), 2, "--size"),
+            (("render", "classic", "-o", "a.mp4", "--transparent"), 2, "transparent"),
+            (("render", "classic", "-o", "a.mp4"), 1, "ffmpeg"),
+            (("render", "classic", "-o", "nowhere/a.png"), 1, "nowhere"),
+            (("view",), 1, "no display"),
+        ]:
+            result = self.run_program(*arguments, PATH="")
+            self.assertEqual(result.returncode, status, arguments)
+            self.assertIn(words, result.stderr)
+        self.assertEqual(self.names(), [])
+
+    def test_view_reports_the_mesh_that_export_writes(self) -> None:
+        arguments = ("classic", "--time", "2", "--samples", "40")
+        exported = self.report("export", *arguments, "-o", "a.ply")
+        window = ("--frames", "2", "--size", "320x200", "--screenshot", "a.png")
+        viewed = self.report("view", *arguments, *window)
+        self.assertEqual(viewed["triangles"], exported["triangles"])
+        self.assertEqual(viewed["backend"], exported["backend"])
+        self.assertGreater(viewed["frame_ms"], 0)
+        self.assertEqual(len(read_png(self.folder / "a.png")), 200)
+        self.assertEqual(self.names(), ["a.ply", "a.png"])
+
+    def test_the_copy_path_draws_what_interop_draws(self) -> None:
+        direct = self.report("render", "classic", "-o", "a.png", *SMALL)
+        if not direct["interop"]:
+            self.skipTest("needs a GPU that both CUDA and OpenGL use")
+        copied = self.report("render", "classic", "-o", "b.png", "--no-interop", *SMALL)
+        self.assertEqual((copied["backend"], copied["interop"]), ("cuda", False))
+        self.assertEqual(difference(self.folder / "a.png", self.folder / "b.png"), 0)
+
+
+if __name__ == "__main__":
+    unittest.main()
