@@ -1,0 +1,181 @@
+#include "app/tutorial/results_view.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "app/common/text.hpp"
+#include "app/tutorial/canvas.hpp"
+#include "app/tutorial/widgets.hpp"
+#include "app/ui/compat.hpp"
+#include "app/ui/probe.hpp"
+
+namespace metamarch::tutorial {
+namespace {
+
+using ui::color::kMuted;
+
+struct Phase {
+  const char* name;
+  double Result::*ms;
+  ImU32 color;
+};
+
+constexpr std::array<Phase, 4> kPhases{{{"Allocate", &Result::allocate, ui::color::kAccent},
+                                        {"Copy in", &Result::copy_in, kCopyColor},
+                                        {"Kernel", &Result::compute, kDeviceColor},
+                                        {"Copy out", &Result::copy_out, ui::rgb(0xff9ad5)}}};
+
+std::string showRatio(double ratio) {
+  return ratio < 100 ? text("%.3g", ratio) : showCount(static_cast<std::uint64_t>(ratio));
+}
+
+/// The same scale serves both cards, so their bars can be compared.
+void drawBar(const Result& result, double longest) {
+  const ImVec2 origin = ImGui::GetCursorScreenPos();
+  const float room = ImGui::GetContentRegionAvail().x;
+  ImGui::Dummy({room, ui::px(10)});
+  float x = origin.x;
+  for (const Phase& phase : kPhases) {
+    if (result.*phase.ms <= 0) continue;
+    const float width =
+        std::max(ui::px(2), static_cast<float>(room * (result.*phase.ms / longest)));
+    ImGui::GetWindowDrawList()->AddRectFilled({x, origin.y}, {x + width, origin.y + ui::px(10)},
+                                              result.on_device ? phase.color : kHostColor);
+    x += width;
+  }
+}
+
+std::string comparison(const Result& host, const Result& device) {
+  const auto against = [&](double ms) {
+    const bool faster = ms < host.total();
+    return showRatio(faster ? host.total() / ms : ms / host.total()) +
+           (faster ? "× faster" : "× slower");
+  };
+  return against(device.total()) + " in all; the kernel alone is " + against(device.compute);
+}
+
+const char* whyEmpty(const Report* report) {
+  if (report == nullptr) return "Press Run.";
+  return report->state == Report::State::kRunning ? "Not finished yet…" : "It did not finish.";
+}
+
+void drawCard(bool on_device, const Report* report, const BackendStatus& gpu, float width) {
+  const Result* host = report != nullptr ? report->host() : nullptr;
+  const Result* device = report != nullptr ? report->device() : nullptr;
+  const Result* result = on_device ? device : host;
+  const std::string name = on_device ? "tutorial/device" : "tutorial/host";
+  ImGui::PushStyleColor(ImGuiCol_ChildBg, ui::color::kBar);
+  ui::beginPaddedChild(name.c_str(), {width, ui::px(108)},
+                       ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  ImGui::PopStyleColor();
+  ui::text(on_device ? "Device (GPU)" : "Host (CPU)", on_device ? kDeviceColor : kHostColor,
+           ui::Font::kStrong);
+  if (result == nullptr) {
+    const std::string why = on_device && !gpu.available
+                                ? "Nothing can run here: " + gpu.description + '.'
+                                : whyEmpty(report);
+    ui::text(why, kMuted);
+    ui::reportText(name + "/empty", why);
+  } else {
+    ImGui::SameLine(0, ui::px(10));
+    ui::text(result->name, kMuted);
+    ui::text(showTime(result->total()), ui::color::kText, ui::Font::kHeading);
+    ui::reportNumber(name + "/ms", result->total());
+    if (on_device && report->verified()) {
+      ImGui::SameLine(0, ui::px(12));
+      ImGui::AlignTextToFramePadding();
+      const bool right = report->verified() == true;
+      ui::text(right ? "✓ matches the host" : "✗ differs from the host",
+               right ? ui::color::kGood : ui::color::kError);
+    }
+    const Result* other = on_device ? host : device;
+    drawBar(*result, std::max(result->total(), other != nullptr ? other->total() : 0));
+    if (on_device && host != nullptr) ui::note(comparison(*host, *device));
+  }
+  ImGui::EndChild();
+}
+
+void drawCell(const std::string& words, ImU32 color = ui::color::kText) {
+  const bool first = !ImGui::TableNextColumn() || ImGui::TableGetColumnIndex() == 0;
+  if (!first) {  // Numbers line up on the right.
+    const float spare = ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(words.c_str()).x;
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(spare, 0.0F));
+  }
+  ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(color), "%s", words.c_str());
+}
+
+void drawRow(const Result& result) {
+  ImGui::TableNextRow();
+  drawCell(result.name, result.on_device ? ui::color::kText : kHostColor);
+  drawCell(result.blocks > 0  ? showCount(result.blocks) + " × " + showCount(result.threads)
+           : result.on_device ? "its own"
+                              : "CPU",
+           kMuted);
+  if (!result.error.empty()) return drawCell("refused", ui::color::kError);
+  for (const Phase& phase : kPhases) {
+    const bool timed = result.on_device && result.*phase.ms > 0;
+    drawCell(timed ? showTime(result.*phase.ms) : "–", timed ? ui::color::kText : kMuted);
+  }
+  drawCell(showTime(result.total()));
+  if (result.verified) {
+    drawCell(*result.verified ? "✓" : "✗", *result.verified ? ui::color::kGood : ui::color::kError);
+  }
+}
+
+void drawTable(const std::vector<Result>& results) {
+  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {ui::px(6), ui::px(3)});
+  if (ImGui::BeginTable(
+          "results", 8,
+          ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX | ImGuiTableFlags_SizingStretchSame)) {
+    for (const float weight : {2.6F, 1.9F, 1.0F, 1.0F, 1.0F, 1.0F, 1.0F, 0.3F}) {
+      ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, weight);
+    }
+    drawCell("Version", kMuted);
+    drawCell("Blocks × threads", kMuted);
+    for (const Phase& phase : kPhases) drawCell(phase.name, phase.color);
+    drawCell("Total", kMuted);
+    for (const Result& result : results) drawRow(result);
+    ImGui::EndTable();
+  }
+  ImGui::PopStyleVar();
+}
+
+void drawOutput(const std::string& output) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 padding = ImGui::GetStyle().WindowPadding;
+  const float width = ImGui::GetContentRegionAvail().x;
+  const float wrap = width - 2 * padding.x;
+  const ui::WithFont with(ui::Font::kCode);
+  ImGui::Dummy(
+      {width, ImGui::CalcTextSize(output.c_str(), nullptr, false, wrap).y + 2 * padding.y});
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(corner, ImGui::GetItemRectMax(), ui::color::kBar, ui::px(8));
+  list.AddText(nullptr, 0, {corner.x + padding.x, corner.y + padding.y}, ui::color::kText,
+               output.c_str(), nullptr, wrap);
+}
+
+}  // namespace
+
+void drawTimeCards(const Report* report, const BackendStatus& gpu) {
+  const float width = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
+  drawCard(false, report, gpu, width);
+  ImGui::SameLine();
+  drawCard(true, report, gpu, width);
+}
+
+void drawResultDetails(const Report& report) {
+  if (report.device() != nullptr || report.results.size() > 1) drawTable(report.results);
+  for (const Result& result : report.results) {
+    if (!result.error.empty()) ui::text(result.summary(), ui::color::kError);
+  }
+  if (report.start_up_ms) {
+    drawCaption("Counted apart: getting CUDA's context ready took " +
+                showTime(*report.start_up_ms) + ". Only a program's first CUDA call pays in full.");
+  }
+  std::string output;
+  for (const std::string& line : report.lines) (output += line) += '\n';
+  if (!output.empty()) drawOutput(output);
+  ui::reportText("tutorial/output", output);
+}
+
+}  // namespace metamarch::tutorial
