@@ -1,0 +1,38 @@
+"""Builds examples/ as a project of its own, and runs it."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ["METAMARCH_PROGRAM"]).parent
+
+
+class PackageTest(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory(prefix="metamarch-")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def call(self, *command: str | Path) -> str:
+        """Runs a command that must succeed, and returns its standard output."""
+        run = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+        self.assertEqual(run.returncode, 0, f"{command}\n{run.stdout}\n{run.stderr}")
+        return run.stdout
+
+    def check_example(self, *options: str) -> None:
+        # CMake stops if the library asks for any of these.
+        barred = ["SDL2", "OpenGL", "GLEW", "glm", "imgui", "GTest"]
+        options += tuple(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in barred)
+        self.call("cmake", "-S", SOURCE / "examples", "-B", "example", *options)
+        self.call("cmake", "--build", "example", "--parallel", str(os.cpu_count()))
+
+        program = self.folder / "example/two_balls"
+        triangles = int(self.call(program).split()[0])
+        self.assertGreater(triangles, 1000)
+        self.assertIn(
+            b"element face %d\n" % triangles, (self.folder / "two_balls.ply").read_bytes()
+        )
+        self.assertNotRegex(self.call("ldd", program), "libSDL|libGL|libOpenGL")
