@@ -42,10 +42,11 @@ bool carversShown(const Studio& studio) {
   return studio.show_carvers && !(studio.playing && studio.document.moves());
 }
 
-int elementUnderMouse(Studio& studio, const Projection& projection) {
+/// A carver's outline comes before the surface that was hit.
+int elementUnderMouse(const Studio& studio, const Projection& projection,
+                      const std::optional<Hit>& hit) {
   const std::optional<int> carver = carverAt(studio.document, projection, mouse());
   if (carver && carversShown(studio)) return *carver;
-  const std::optional<Hit> hit = hitUnderMouse(studio, projection);
   return hit ? hit->element : -1;
 }
 
@@ -172,10 +173,11 @@ void Viewport::press(Studio& studio, const Projection& projection) {
   if (!gizmo || button_ != ImGuiMouseButton_Left || ImGui::GetIO().KeyShift) return;
   std::optional<int> handle = gizmo->handleAt(mouse());
   glm::dvec3 image(1);
-  if (!handle && studio.tool == Tool::kMove &&
-      elementUnderMouse(studio, projection) == studio.document.selected) {
+  if (!handle && studio.tool == Tool::kMove) {
+    const std::optional<Hit> hit = hitUnderMouse(studio, projection);
+    if (elementUnderMouse(studio, projection, hit) != studio.document.selected) return;
     handle = Gizmo::kFreeHandle;
-    image = hitUnderMouse(studio, projection).value_or(Hit{}).image;
+    image = hit.value_or(Hit{}).image;
   }
   if (!handle) return;
   drag_.emplace(Drag{*gizmo, *handle, studio.document.selected, image});
@@ -206,7 +208,8 @@ void Viewport::release(Studio& studio, const Projection& projection) {
   drag_.reset();
   if (dragged_ || studio.document.data() != nullptr) return;
   if (button_ == ImGuiMouseButton_Left) {
-    studio.document.selected = elementUnderMouse(studio, projection);
+    studio.document.selected =
+        elementUnderMouse(studio, projection, hitUnderMouse(studio, projection));
     if (studio.document.selected >= 0) studio.playing = false;
   } else if (button_ == ImGuiMouseButton_Right) {
     menu_hit_ = hitUnderMouse(studio, projection);
