@@ -3,6 +3,7 @@
 #include "io/failure.hpp"
 #include "io/inflate.hpp"
 #include "io/text.hpp"
+#include "io/volume/data_files.hpp"
 
 namespace metamarch::io {
 namespace {
@@ -39,8 +40,7 @@ constexpr Format kFormats[] = {
 };
 
 const Format& formatOf(const OpenFile& file) {
-  std::filesystem::path name = lowerCase(file.path.filename().string());
-  if (name.extension() == ".gz") name = name.stem();
+  const std::filesystem::path name = withoutGz(lowerCase(file.path.filename().string()));
   const std::string extension = name.extension().string();
   if (file.options.dims && extension == ".dat") return kRaw;
   std::string known;

@@ -83,10 +83,7 @@ Reader openMetaImage(const OpenFile& file) {
   const Fields fields = readFields(lines);
   StoredVolume stored = describe(fields);
   const bool binary = isTrue(fields, "BinaryData", true);
-  if (!binary) {
-    stored.scalar = scalarOf(sampleTypeOf(stored.scalar));
-    stored.big_endian = false;
-  }
+  if (!binary) stored.markParsed();
   const auto decode = [&](const Bytes& bytes, std::uint64_t size) {
     Bytes data = skipBytes(bytes, fields.integer("HeaderSize", 0), size);
     std::string_view view = data.view();

@@ -166,8 +166,7 @@ Reader openNrrd(const OpenFile& file) {
   const Fields fields = readFields(lines);
   StoredVolume stored = describe(fields);
   if (isOneOf(lowerCase(fields.require("encoding")), "ascii text txt")) {
-    stored.scalar = scalarOf(sampleTypeOf(stored.scalar));
-    stored.big_endian = false;
+    stored.markParsed();
   } else if (sizeOf(stored.scalar) > 1 && !fields.find("endian")) {
     stored.warnings.emplace_back("the header has no 'endian'; took it to be little");
   }

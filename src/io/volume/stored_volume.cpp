@@ -61,6 +61,10 @@ std::uint64_t StoredVolume::sampleCount() const {
 
 void StoredVolume::parseData(std::string_view& text) {
   data = takeTextArray(text, sampleCount(), sampleTypeOf(scalar));
+  markParsed();
+}
+
+void StoredVolume::markParsed() {
   scalar = scalarOf(sampleTypeOf(scalar));
   big_endian = false;
 }

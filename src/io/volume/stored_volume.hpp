@@ -40,6 +40,9 @@ struct StoredVolume {
   /// Sets `data` from the numbers at the front of `text`, and removes those.
   void parseData(std::string_view& text);
 
+  /// Samples that are parsed from text have the volume's own type and this machine's byte order.
+  void markParsed();
+
   /// Sets the world step along one of the grid's axes, or the first sample's place for 3.
   void setColumn(std::size_t column, std::span<const double> vector, double factor = 1);
 };
