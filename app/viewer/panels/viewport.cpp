@@ -42,7 +42,7 @@ bool carversShown(const Studio& studio) {
   return studio.show_carvers && !(studio.playing && studio.document.moves());
 }
 
-/// A carver's outline comes before the surface that was hit.
+/// A carver's badge comes before the surface that was hit.
 int elementUnderMouse(const Studio& studio, const Projection& projection,
                       const std::optional<Hit>& hit) {
   const std::optional<int> carver = carverAt(studio.document, projection, mouse());
