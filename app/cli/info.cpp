@@ -138,14 +138,14 @@ void describeInput(const InputArguments& arguments, Report& report) {
 
 void describeMachine(Report& report) {
   report.addText("version", METAMARCH_VERSION);
-  for (const Backend backend : {Backend::kCuda, Backend::kCpu}) {
-    const BackendStatus status = backendStatus(backend);
+  const BackendStatus cuda = backendStatus(Backend::kCuda);
+  for (const auto& [backend, status] :
+       {std::pair{Backend::kCuda, cuda}, {Backend::kCpu, backendStatus(Backend::kCpu)}}) {
     report.add(backendName(backend),
                Json::object({{"available", status.available}, {"description", status.description}}),
                (status.available ? "available: " : "not available: ") + status.description);
   }
-  const bool has_cuda = backendStatus(Backend::kCuda).available;
-  report.addText("backend", backendName(has_cuda ? Backend::kCuda : Backend::kCpu));
+  report.addText("backend", backendName(cuda.available ? Backend::kCuda : Backend::kCpu));
   std::string names;
   for (const std::string& name : builtinSceneNames()) names += (names.empty() ? "" : ", ") + name;
   report.add("scenes", builtinSceneNames(), names);
