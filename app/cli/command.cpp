@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <sstream>
 
 #include "app/common/text.hpp"
 
@@ -55,8 +54,7 @@ std::vector<int> parseNumbersArgument(const std::string& text, char separator, s
     throw UsageError("expected something like " + example + ", not '" + text + "'");
   }
   std::vector<int> numbers;
-  std::istringstream parts(text + separator);
-  for (std::string part; std::getline(parts, part, separator);) {
+  for (const std::string& part : split(text + separator, separator)) {
     numbers.push_back(static_cast<int>(parseNumberArgument(part, min, max, true)));
   }
   return numbers;

@@ -1,6 +1,6 @@
 #include "app/cli/frame_range.hpp"
 
-#include <sstream>
+#include "app/common/text.hpp"
 
 namespace metamarch {
 namespace {
@@ -10,9 +10,7 @@ constexpr int kMaxFrame = 10'000'000;
 void parseFrames(const std::string& text, FrameRange& range) {
   range.given = true;
   if (text == "all") return;
-  std::vector<std::string> parts;
-  std::istringstream stream(text + ':');
-  for (std::string part; std::getline(stream, part, ':');) parts.push_back(part);
+  const std::vector<std::string> parts = split(text + ':', ':');
   if (parts.size() < 2 || parts.size() > 3) {
     throw UsageError("expected all, FIRST:LAST or FIRST:LAST:STEP, like 0:99, not '" + text + "'");
   }

@@ -1,10 +1,10 @@
 #include "app/cli/shared_options.hpp"
 
 #include <algorithm>
-#include <sstream>
 
 #include "app/cli/console.hpp"
 #include "app/common/geometry.hpp"
+#include "app/common/text.hpp"
 
 namespace metamarch {
 namespace {
@@ -21,9 +21,7 @@ std::vector<Option> readOptions(ReadOptions& read) {
     read.dims = {dims[0], dims[1], dims[2]};
   };
   const auto set_columns = [&read](const std::string& text) {
-    read.columns.clear();
-    std::istringstream names(text);
-    for (std::string name; std::getline(names, name, ',');) read.columns.push_back(name);
+    read.columns = split(text, ',');
     if (read.columns.size() != 3 && read.columns.size() != 4) {
       throw UsageError("expected three or four names or numbers, like 2,3,4, not '" + text + "'");
     }

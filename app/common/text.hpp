@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace metamarch {
 
@@ -15,6 +16,9 @@ double roundToDigits(double value, int digits);
 
 /// "1,234,567"
 std::string showCount(std::uint64_t count);
+
+/// The parts between separators. An empty last part is left out.
+std::vector<std::string> split(const std::string& text, char separator);
 
 /// The extension in lower case, with its dot.
 std::string extensionOf(const std::filesystem::path& path);

@@ -10,7 +10,6 @@
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <sstream>
 #include <string>
 #include <thread>
 #include <utility>
@@ -38,13 +37,6 @@ constexpr std::array<Container, 5> kContainers{{
 
 const Container* containerOf(const std::filesystem::path& path) {
   return std::ranges::find(kContainers, extensionOf(path), &Container::extension);
-}
-
-std::vector<std::string> split(const std::string& text, char separator) {
-  std::vector<std::string> parts;
-  std::istringstream stream(text);
-  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
-  return parts;
 }
 
 std::string contentsOf(int file) {
