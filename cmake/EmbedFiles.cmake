@@ -7,7 +7,7 @@ foreach(file IN LISTS FILES)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
   string(APPEND entries "      {\"${name}\", {\"${bytes}\", ${size}}},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"app/embedded.hpp\"
+file(WRITE ${OUTPUT} "#include \"base/embedded.hpp\"
 
 namespace metamarch {
 std::span<const EmbeddedFile> ${FUNCTION}() {

@@ -16,7 +16,7 @@ endfunction()
 
 # metamarch_embed(TARGET FUNCTION FILE...) compiles the files into TARGET and defines
 #   std::span<const metamarch::EmbeddedFile> metamarch::FUNCTION();
-# which lists them by file name, in the order given. Declare it beside its use; see app/embedded.hpp.
+# which lists them by file name, in the order given. Declare it beside its use; see base/embedded.hpp.
 function(metamarch_embed target function)
   set(files "")
   foreach(file IN LISTS ARGN)

@@ -2,10 +2,10 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
-#include "core/engine.hpp"
 #include "core/reach.hpp"
 #include "cuda/bins.hpp"
 #include "cuda/warp.cuh"
+#include "plan/engine.hpp"
 
 namespace metamarch::gpu {
 namespace {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/threads.hpp"
+#include "base/parallel.hpp"
 
 namespace metamarch::gpu {
 namespace {

@@ -111,7 +111,7 @@ class CudaEngine final : public Engine {
 
   template <class View>
   void count(const Run& run, const View& view) {
-    check(cudaMemsetAsync(run.surface.progress, 0, sizeof(Progress), stream_), "start a run");
+    check(cudaMemsetAsync(run.surface.counters, 0, sizeof(Counters), stream_), "start a run");
     survey(run, view);
     clock_.mark(StageClock::kSurveyed);
     classify(run, view);
@@ -133,7 +133,7 @@ class CudaEngine final : public Engine {
     const std::size_t most = blocks * kBricksInBlock;
     return {blocks_.reserve<Block>(blocks), bricks_.reserve<Brick>(std::min(slots, most)),
             groups_.reserve<Counts<std::uint64_t>>(blocks / kGroupBlocks + 1),
-            progress_.reserve<Progress>(1),
+            counters_.reserve<Counters>(1),
             static_cast<std::uint32_t>(std::min(bricks_.bytes() / sizeof(Brick), most))};
   }
 
@@ -176,7 +176,7 @@ class CudaEngine final : public Engine {
   cudaStream_t stream_;
   StageClock clock_;
   Courier courier_;
-  Pinned<Progress> report_ = makePinned<Progress>();
+  Pinned<Counters> report_ = makePinned<Counters>();
 
   // Copies of a source or for an output in host memory.
   DeviceBuffer source_;
@@ -191,7 +191,7 @@ class CudaEngine final : public Engine {
   DeviceBuffer blocks_;
   DeviceBuffer bricks_;
   DeviceBuffer groups_;
-  DeviceBuffer progress_;
+  DeviceBuffer counters_;
 };
 
 }  // namespace

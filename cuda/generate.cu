@@ -22,7 +22,7 @@ __device__ __forceinline__ void generateBricks(const Setting& setting, const Sur
   __shared__ WarpMemory memories[kWarps];
   WarpMemory& memory = memories[warpIndex()];
   const Lattice& lattice = setting.lattice;
-  const Counts<std::uint64_t> total = surface.progress->total;
+  const Counts<std::uint64_t> total = surface.counters->total;
   if (total.vertices > out.vertex_capacity || total.triangles > out.triangle_capacity) return;
 
   const std::uint32_t slots = surface.usableSlots();

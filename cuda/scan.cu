@@ -70,27 +70,27 @@ __device__ __forceinline__ Large scanGroups(Large* groups) {
 }
 
 __global__ void __launch_bounds__(kScanThreads)
-    scanKernel(Surface surface, std::uint32_t block_count, Progress* report) {
+    scanKernel(Surface surface, std::uint32_t block_count, Counters* report) {
   const Small own = scanBricks(surface, block_count);
   bool last = false;
   if (threadIdx.x == 0) {
     surface.groups[blockIdx.x] = {own.vertices, own.triangles};
     __threadfence();
-    last = atomicAdd(&surface.progress->groups_scanned, 1) == gridDim.x - 1;
+    last = atomicAdd(&surface.counters->groups_scanned, 1) == gridDim.x - 1;
     __threadfence();
   }
   if (__syncthreads_or(last) == 0) return;
 
   const Large total = scanGroups(surface.groups);
   if (threadIdx.x == 0) {
-    surface.progress->total = total;
-    *report = {total, surface.progress->slots, gridDim.x};
+    surface.counters->total = total;
+    *report = {total, surface.counters->slots, gridDim.x};
   }
 }
 
 }  // namespace
 
-void scan(const Run& run, Progress* report) {
+void scan(const Run& run, Counters* report) {
   const std::uint32_t blocks = run.setting.lattice.blockCount();
   launch("scan the counts", scanKernel, blocksFor(blocks, kGroupBlocks), kScanThreads, run.stream,
          run.surface, blocks, report);

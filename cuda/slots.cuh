@@ -10,7 +10,7 @@ __device__ __forceinline__ std::uint32_t takeSlots(const Surface& surface, std::
                                                    Bits bricks) {
   std::uint32_t first_slot = 0;
   if (laneIndex() == 0) {
-    if (bricks != 0) first_slot = atomicAdd(&surface.progress->slots, countBits(bricks));
+    if (bricks != 0) first_slot = atomicAdd(&surface.counters->slots, countBits(bricks));
     surface.blocks[block] = {bricks, first_slot};
   }
   return __shfl_sync(kAllLanes, first_slot, 0);

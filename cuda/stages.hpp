@@ -25,8 +25,8 @@ void survey(const Run& run, const AnyField& field);
 void classify(const Run& run, const VolumeView& volume);
 void classify(const Run& run, const AnyField& field);
 
-/// Turns counts into first indices, and copies the progress to `report`, in pinned memory.
-void scan(const Run& run, Progress* report);
+/// Turns counts into first indices, and copies the counters to `report`, in pinned memory.
+void scan(const Run& run, Counters* report);
 
 /// Writes the mesh, or nothing at all if it does not fit.
 void generate(const Run& run, const VolumeView& volume, const MeshBuffers& out);

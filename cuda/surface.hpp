@@ -37,7 +37,7 @@ struct Brick {
 };
 
 /// Zero at the start of a run.
-struct Progress {
+struct Counters {
   Counts<std::uint64_t> total;
   std::uint32_t slots;  ///< If it exceeds the capacity, later stages do nothing.
   std::uint32_t groups_scanned;
@@ -47,12 +47,12 @@ struct Surface {
   Block* blocks;
   Brick* bricks;
   Counts<std::uint64_t>* groups;  ///< Each group's count, until the scan makes it its first index.
-  Progress* progress;
+  Counters* counters;
   std::uint32_t capacity;  ///< Slots.
 
   /// How many slots hold a brick: none if they ran out.
   METAMARCH_HD std::uint32_t usableSlots() const {
-    return progress->slots <= capacity ? progress->slots : 0;
+    return counters->slots <= capacity ? counters->slots : 0;
   }
 };
 

@@ -4,17 +4,20 @@ target_link_libraries(metamarch PRIVATE TBB::tbb hwy::hwy)
 
 target_sources(metamarch PRIVATE
   mesher.cpp
-  core/engine.cpp
-  core/grid_fit.cpp
-  core/host_memory.cpp
-  core/level.cpp
-  core/placement.cpp
-  core/planner.cpp
-  core/pose.cpp
-  core/sample_field.cpp
+  base/host_memory.cpp
+  base/parallel.cpp
+  base/progress.cpp
+  base/text.cpp
   core/sample_type.cpp
-  core/scene_elements.cpp
-  core/validate.cpp
+  plan/engine.cpp
+  plan/grid_fit.cpp
+  plan/level.cpp
+  plan/placement.cpp
+  plan/planner.cpp
+  plan/pose.cpp
+  plan/sample_field.cpp
+  plan/scene_elements.cpp
+  plan/validate.cpp
   cpu/bins.cpp
   cpu/classify_field.cpp
   cpu/classify_volume.cpp

@@ -5,10 +5,10 @@
 #include <new>
 #include <utility>
 
-#include "core/host_memory.hpp"
-#include "core/planner.hpp"
+#include "base/host_memory.hpp"
 #include "cpu/cpu_engine.hpp"
 #include "cuda/cuda_engine.hpp"
+#include "plan/planner.hpp"
 
 namespace metamarch {
 namespace {

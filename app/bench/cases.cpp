@@ -9,7 +9,7 @@
 #include <random>
 
 #include "app/common/builtin_scenes.hpp"
-#include "app/embedded.hpp"
+#include "base/embedded.hpp"
 #include "metamarch/io.hpp"
 
 namespace metamarch {

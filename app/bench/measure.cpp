@@ -4,7 +4,7 @@
 
 #include "app/bench/rig.hpp"
 #include "app/bench/timing.hpp"
-#include "core/threads.hpp"
+#include "base/parallel.hpp"
 
 namespace metamarch::bench {
 namespace {

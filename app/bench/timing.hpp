@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "app/common/median.hpp"
-#include "app/common/stopwatch.hpp"
+#include "base/median.hpp"
+#include "base/stopwatch.hpp"
 
 namespace metamarch::bench {
 

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "app/common/text.hpp"
+#include "base/text.hpp"
 
 namespace metamarch {
 

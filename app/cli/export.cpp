@@ -12,8 +12,8 @@
 #include "app/cli/shared_options.hpp"
 #include "app/common/numbered_files.hpp"
 #include "app/common/output_path.hpp"
-#include "app/common/stopwatch.hpp"
-#include "app/common/text.hpp"
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
 
 namespace metamarch {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/cli/frame_range.hpp"
 
-#include "app/common/text.hpp"
+#include "base/text.hpp"
 
 namespace metamarch {
 namespace {

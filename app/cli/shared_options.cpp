@@ -4,7 +4,7 @@
 
 #include "app/cli/console.hpp"
 #include "app/common/geometry.hpp"
-#include "app/common/text.hpp"
+#include "base/text.hpp"
 
 namespace metamarch {
 namespace {

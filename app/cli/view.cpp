@@ -2,8 +2,8 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/view_options.hpp"
 #include "app/common/output_path.hpp"
-#include "app/common/text.hpp"
 #include "app/viewer/app.hpp"
+#include "base/text.hpp"
 
 namespace metamarch {
 namespace {

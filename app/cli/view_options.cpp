@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "app/cli/console.hpp"
-#include "app/common/median.hpp"
 #include "app/viewer/film/film.hpp"
+#include "base/median.hpp"
 
 namespace metamarch {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/embedded.hpp"
+#include "base/embedded.hpp"
 #include "metamarch/io.hpp"
 
 namespace metamarch {

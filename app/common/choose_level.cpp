@@ -8,9 +8,9 @@
 #include <optional>
 
 #include "app/common/histogram.hpp"
-#include "app/common/text.hpp"
 #include "app/common/volume_texture.hpp"
 #include "app/common/volume_values.hpp"
+#include "base/text.hpp"
 
 namespace metamarch {
 namespace {

@@ -5,7 +5,7 @@
 #include "app/common/geometry.hpp"
 #include "app/common/histogram.hpp"
 #include "app/common/particle_choices.hpp"
-#include "app/common/text.hpp"
+#include "base/text.hpp"
 
 namespace metamarch {
 namespace {

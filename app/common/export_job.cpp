@@ -6,8 +6,8 @@
 
 #include "app/common/empty_surface.hpp"
 #include "app/common/output_path.hpp"
-#include "app/common/stopwatch.hpp"
-#include "app/common/text.hpp"
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
 
 namespace metamarch {
 namespace {

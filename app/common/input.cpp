@@ -10,7 +10,7 @@
 #include "app/common/histogram.hpp"
 #include "app/common/numbered_files.hpp"
 #include "app/common/particle_choices.hpp"
-#include "app/common/text.hpp"
+#include "base/text.hpp"
 
 namespace metamarch {
 

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "app/common/median.hpp"
-#include "app/common/text.hpp"
+#include "base/median.hpp"
+#include "base/text.hpp"
 
 namespace metamarch {
 namespace {

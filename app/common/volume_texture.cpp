@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "app/common/median.hpp"
 #include "app/common/volume_values.hpp"
+#include "base/median.hpp"
 
 namespace metamarch {
 namespace {

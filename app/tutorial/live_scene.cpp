@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "core/level.hpp"
 #include "core/scalar.hpp"
 #include "cuda/tutorial/lessons.hpp"
+#include "plan/level.hpp"
 
 namespace metamarch::tutorial {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/host_memory.hpp"
+#include "base/host_memory.hpp"
 #include "cuda/tutorial/lab.hpp"
 #include "metamarch/mesher.hpp"
 #if METAMARCH_HAS_CUDA

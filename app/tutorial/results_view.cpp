@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "app/common/text.hpp"
 #include "app/tutorial/canvas.hpp"
 #include "app/tutorial/widgets.hpp"
 #include "app/ui/compat.hpp"
 #include "app/ui/probe.hpp"
+#include "base/text.hpp"
 
 namespace metamarch::tutorial {
 namespace {

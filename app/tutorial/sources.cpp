@@ -4,7 +4,7 @@
 #include <cctype>
 #include <filesystem>
 
-#include "app/embedded.hpp"
+#include "base/embedded.hpp"
 
 namespace metamarch {
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <utility>
 
-#include "app/common/text.hpp"
 #include "app/ui/probe.hpp"
+#include "base/text.hpp"
 #include "cuda/tutorial/lab.hpp"
 
 namespace metamarch::tutorial {

@@ -3,7 +3,7 @@
 #include <array>
 #include <string>
 
-#include "app/embedded.hpp"
+#include "base/embedded.hpp"
 #include "metamarch/error.hpp"
 
 namespace metamarch {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "app/embedded.hpp"
+#include "base/embedded.hpp"
 
 namespace metamarch {
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 
 namespace metamarch {
 
@@ -27,5 +28,9 @@ struct alignas(4) Color {
 
 /// Where a pointer points. Only the CUDA back end can use device memory.
 enum class Memory { kHost, kDevice };
+
+/// Hears the share of a call's work that is done, from 0 to 1, on the thread that made the call. To
+/// cancel, throw: the call stops soon and passes the exception on.
+using Progress = std::function<void(double)>;
 
 }  // namespace metamarch

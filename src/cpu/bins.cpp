@@ -7,10 +7,10 @@
 #include <atomic>
 #include <utility>
 
-#include "core/engine.hpp"
-#include "core/host_memory.hpp"
+#include "base/host_memory.hpp"
 #include "core/reach.hpp"
 #include "cpu/surface.hpp"
+#include "plan/engine.hpp"
 
 namespace metamarch::cpu {
 namespace {

@@ -13,8 +13,8 @@
 #include <string>
 #include <utility>
 
-#include "core/host_memory.hpp"
-#include "core/threads.hpp"
+#include "base/host_memory.hpp"
+#include "base/parallel.hpp"
 #include "cpu/stages.hpp"
 
 namespace metamarch::cpu {

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "core/engine.hpp"
+#include "plan/engine.hpp"
 
 namespace metamarch::cpu {
 

@@ -9,7 +9,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "core/host_memory.hpp"
+#include "base/host_memory.hpp"
 #include "io/failure.hpp"
 #include "io/limits.hpp"
 

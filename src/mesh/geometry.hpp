@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <span>
 
-#include "core/matrix.hpp"
+#include "base/matrix.hpp"
 #include "metamarch/mesh.hpp"
 
 namespace metamarch {

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "core/host_memory.hpp"
+#include "base/host_memory.hpp"
 #include "mesh/geometry.hpp"
 #include "mesh/rings.hpp"
 #include "metamarch/mesh_tools.hpp"

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "core/host_memory.hpp"
+#include "base/host_memory.hpp"
 #include "mesh/collapse.hpp"
 #include "mesh/geometry.hpp"
 #include "mesh/rings.hpp"

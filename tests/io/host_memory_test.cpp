@@ -1,4 +1,4 @@
-#include "core/host_memory.hpp"
+#include "base/host_memory.hpp"
 
 #include "tests/io/files.hpp"
 

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/validate.hpp"
 #include "io/reader.hpp"
+#include "plan/validate.hpp"
 
 namespace metamarch {
 

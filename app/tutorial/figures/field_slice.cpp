@@ -7,8 +7,8 @@
 #include "app/tutorial/widgets.hpp"
 #include "app/ui/probe.hpp"
 #include "core/case_table.hpp"
-#include "core/pose.hpp"
 #include "cuda/tutorial/launch.hpp"
+#include "plan/pose.hpp"
 
 namespace metamarch::tutorial {
 namespace {

@@ -1,12 +1,12 @@
 // The first page: a CPU beside a GPU, the shape of a launch, and this machine's own GPU.
 #include <thread>
 
-#include "app/common/text.hpp"
 #include "app/tutorial/canvas.hpp"
 #include "app/tutorial/figures/figures.hpp"
 #include "app/tutorial/figures/launch_diagram.hpp"
 #include "app/tutorial/machine.hpp"
 #include "app/tutorial/widgets.hpp"
+#include "base/text.hpp"
 
 namespace metamarch::tutorial {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <string>
 
-#include "app/common/text.hpp"
 #include "app/tutorial/canvas.hpp"
 #include "app/tutorial/widgets.hpp"
 #include "app/ui/probe.hpp"
+#include "base/text.hpp"
 #include "cuda/tutorial/launch.hpp"
 
 namespace metamarch::tutorial {

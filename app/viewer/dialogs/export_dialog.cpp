@@ -3,11 +3,11 @@
 #include <mutex>
 
 #include "app/common/output_path.hpp"
-#include "app/common/text.hpp"
 #include "app/ui/fields.hpp"
 #include "app/ui/probe.hpp"
 #include "app/viewer/dialogs/dialogs.hpp"
 #include "app/viewer/model/background.hpp"
+#include "base/text.hpp"
 
 namespace metamarch::viewer {
 namespace {

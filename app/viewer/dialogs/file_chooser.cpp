@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "app/common/numbered_files.hpp"
-#include "app/common/text.hpp"
 #include "app/ui/fields.hpp"
 #include "app/ui/icons.hpp"
 #include "app/ui/probe.hpp"
 #include "app/viewer/dialogs/dialogs.hpp"
+#include "base/text.hpp"
 
 namespace metamarch::viewer {
 namespace {

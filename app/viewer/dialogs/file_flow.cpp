@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "app/common/numbered_files.hpp"
-#include "app/common/stopwatch.hpp"
-#include "app/common/text.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/viewer/model/background.hpp"
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
 
 namespace metamarch::viewer {
 namespace {

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <array>
 
-#include "app/common/text.hpp"
 #include "app/ui/fields.hpp"
 #include "app/viewer/dialogs/dialogs.hpp"
 #include "app/viewer/film/film.hpp"
+#include "base/text.hpp"
 
 namespace metamarch::viewer {
 namespace {

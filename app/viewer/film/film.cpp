@@ -2,8 +2,8 @@
 
 #include "app/common/numbered_files.hpp"
 #include "app/common/output_path.hpp"
-#include "app/common/text.hpp"
 #include "app/viewer/model/background.hpp"
+#include "base/text.hpp"
 
 namespace metamarch::viewer {
 namespace {

@@ -5,11 +5,11 @@
 #include <filesystem>
 #include <vector>
 
-#include "app/common/stopwatch.hpp"
 #include "app/viewer/film/video.hpp"
 #include "app/viewer/model/document.hpp"
 #include "app/viewer/render/mesh_feed.hpp"
 #include "app/viewer/render/renderer.hpp"
+#include "base/stopwatch.hpp"
 
 namespace metamarch::viewer {
 

@@ -14,7 +14,7 @@
 #include <thread>
 #include <utility>
 
-#include "app/common/text.hpp"
+#include "base/text.hpp"
 #include "metamarch/io.hpp"
 
 namespace metamarch::viewer {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/common/stopwatch.hpp"
+#include "base/stopwatch.hpp"
 
 namespace metamarch::viewer {
 

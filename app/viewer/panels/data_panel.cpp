@@ -2,10 +2,10 @@
 #include <array>
 #include <cctype>
 
-#include "app/common/text.hpp"
 #include "app/ui/fields.hpp"
 #include "app/ui/probe.hpp"
 #include "app/viewer/panels/panels.hpp"
+#include "base/text.hpp"
 
 namespace metamarch::viewer {
 namespace {

@@ -2,12 +2,12 @@
 #include <array>
 #include <cstdio>
 
-#include "app/common/text.hpp"
 #include "app/ui/fields.hpp"
 #include "app/ui/icons.hpp"
 #include "app/ui/probe.hpp"
 #include "app/viewer/dialogs/dialogs.hpp"
 #include "app/viewer/panels/panels.hpp"
+#include "base/text.hpp"
 
 namespace metamarch::viewer {
 namespace {

@@ -1,7 +1,7 @@
 #include "app/viewer/render/mesh_feed.hpp"
 
-#include "app/common/stopwatch.hpp"
 #include "app/viewer/model/background.hpp"
+#include "base/stopwatch.hpp"
 
 namespace metamarch::viewer {
 

@@ -1,11 +1,11 @@
 // Writes one element to a line and leaves out defaults, so that a scene is easy to read and diff.
 #include <charconv>
 
-#include "core/validate.hpp"
 #include "io/failure.hpp"
 #include "io/limits.hpp"
 #include "io/scene/json_syntax.hpp"
 #include "metamarch/io.hpp"
+#include "plan/validate.hpp"
 
 namespace metamarch {
 namespace {

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/validate.hpp"
 #include "io/failure.hpp"
 #include "io/reader.hpp"
 #include "io/scene/json_syntax.hpp"
 #include "io/text.hpp"
+#include "plan/validate.hpp"
 
 namespace metamarch {
 namespace {

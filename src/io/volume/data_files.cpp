@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/validate.hpp"
 #include "io/failure.hpp"
+#include "plan/validate.hpp"
 
 namespace metamarch::io {
 namespace {

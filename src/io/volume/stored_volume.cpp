@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/validate.hpp"
 #include "io/failure.hpp"
 #include "io/limits.hpp"
 #include "io/text_array.hpp"
 #include "io/volume/gather.hpp"
+#include "plan/validate.hpp"
 
 namespace metamarch::io {
 namespace {

@@ -1,4 +1,4 @@
-#include "app/common/text.hpp"
+#include "base/text.hpp"
 
 #include <array>
 #include <cctype>

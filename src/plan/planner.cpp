@@ -1,10 +1,10 @@
-#include "core/planner.hpp"
+#include "plan/planner.hpp"
 
-#include "core/grid_fit.hpp"
-#include "core/level.hpp"
-#include "core/placement.hpp"
-#include "core/scene_elements.hpp"
-#include "core/validate.hpp"
+#include "plan/grid_fit.hpp"
+#include "plan/level.hpp"
+#include "plan/placement.hpp"
+#include "plan/scene_elements.hpp"
+#include "plan/validate.hpp"
 
 namespace metamarch {
 namespace {

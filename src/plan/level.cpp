@@ -1,4 +1,4 @@
-#include "core/level.hpp"
+#include "plan/level.hpp"
 
 #include <algorithm>
 #include <cmath>

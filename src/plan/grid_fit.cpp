@@ -1,10 +1,10 @@
-#include "core/grid_fit.hpp"
+#include "plan/grid_fit.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "core/pose.hpp"
+#include "plan/pose.hpp"
 
 namespace metamarch {
 namespace {

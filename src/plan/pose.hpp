@@ -1,7 +1,7 @@
 // Where an element is and how far it reaches, in world coordinates.
 #pragma once
 
-#include "core/matrix.hpp"
+#include "base/matrix.hpp"
 #include "metamarch/source.hpp"
 
 namespace metamarch {

@@ -1,10 +1,10 @@
 #include <vector>
 
-#include "core/matrix.hpp"
+#include "base/matrix.hpp"
 #include "core/scalar.hpp"
-#include "core/scene_elements.hpp"
-#include "core/validate.hpp"
 #include "metamarch/source.hpp"
+#include "plan/scene_elements.hpp"
+#include "plan/validate.hpp"
 
 namespace metamarch {
 

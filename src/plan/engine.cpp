@@ -1,4 +1,4 @@
-#include "core/engine.hpp"
+#include "plan/engine.hpp"
 
 #include <algorithm>
 #include <limits>

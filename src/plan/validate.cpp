@@ -1,12 +1,12 @@
-#include "core/validate.hpp"
+#include "plan/validate.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <string>
 
-#include "core/matrix.hpp"
-#include "core/placement.hpp"
+#include "base/matrix.hpp"
+#include "plan/placement.hpp"
 
 namespace metamarch {
 namespace {

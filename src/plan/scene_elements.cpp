@@ -1,10 +1,10 @@
-#include "core/scene_elements.hpp"
+#include "plan/scene_elements.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "core/color.hpp"
-#include "core/pose.hpp"
+#include "plan/pose.hpp"
 
 namespace metamarch {
 namespace {

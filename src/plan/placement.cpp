@@ -1,10 +1,10 @@
-#include "core/placement.hpp"
+#include "plan/placement.hpp"
 
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
 
-#include "core/matrix.hpp"
+#include "base/matrix.hpp"
 
 namespace metamarch {
 namespace {

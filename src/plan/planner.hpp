@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/engine.hpp"
+#include "plan/engine.hpp"
 
 namespace metamarch {
 

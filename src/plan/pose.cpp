@@ -1,4 +1,4 @@
-#include "core/pose.hpp"
+#include "plan/pose.hpp"
 
 #include <cmath>
 #include <numbers>
