@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "metamarch/types.hpp"
@@ -12,14 +13,33 @@ namespace metamarch {
 /// Three vertex indices, counter-clockwise seen from outside.
 using Triangle = std::array<std::uint32_t, 3>;
 
+/// Where on its grid a vertex lies: at sample `start`, plus `along` cells on `axis`. The edge of a
+/// cap has one end just beyond the grid, so an index may be -1.
+struct alignas(4) GridEdge {
+  std::array<std::int16_t, 3> start{};
+  std::int16_t axis = 0;
+  float along = 0;  ///< Between 0 and 1.
+  bool operator==(const GridEdge&) const = default;
+};
+
+/// A named quantity at each vertex, such as a temperature or a velocity.
+struct Attribute {
+  std::string name;
+  int components = 1;         ///< 1, or 3 for a vector in the world's axes.
+  std::vector<float> values;  ///< Vertex by vertex.
+  bool operator==(const Attribute&) const = default;
+};
+
 struct Mesh {
   /// A vertex lies at origin + position. The origin is zero unless the source is so far from zero
   /// that float32 would lose detail.
   Vec3 origin{};
   std::vector<Vec3f> positions;
-  std::vector<Vec3f> normals;  ///< Unit length, pointing outward.
+  std::vector<Vec3f> normals;  ///< Unit length, pointing outward. Empty if not asked for.
   std::vector<Color> colors;   ///< Empty if the source has no colours.
   std::vector<Triangle> triangles;
+  std::vector<GridEdge> edges{};  ///< One for each vertex, if asked for.
+  std::vector<Attribute> attributes{};
   bool operator==(const Mesh&) const = default;
 };
 

@@ -38,10 +38,15 @@ Box boxOf(std::span<const Vec3f> points) {
 
 void checkMesh(const Mesh& mesh) {
   const std::size_t vertices = mesh.positions.size();
-  for (const std::size_t size : {mesh.normals.size(), mesh.colors.size()}) {
+  for (const std::size_t size : {mesh.normals.size(), mesh.colors.size(), mesh.edges.size()}) {
     if (size == 0 || size == vertices) continue;
     throw Error(Error::Kind::kInvalidInput,
-                "a mesh needs a normal and a colour for every vertex, or for none");
+                "a mesh needs a normal, a colour and an edge for every vertex, or for none");
+  }
+  for (const auto& [name, components, values] : mesh.attributes) {
+    if ((components == 1 || components == 3) && values.size() == vertices * components) continue;
+    throw Error(Error::Kind::kInvalidInput,
+                "the attribute '" + name + "' needs 1 or 3 values for every vertex");
   }
   tbb::parallel_for(Indices(0, mesh.triangles.size(), kGrain), [&](const Indices& range) {
     std::uint32_t largest = 0;
@@ -59,16 +64,18 @@ void dropUnusedVertices(Mesh& mesh) {
   for (const Triangle& triangle : mesh.triangles) {
     for (const std::uint32_t index : triangle) used[index] = true;
   }
-  const auto compact = [&](auto& array) {
+  const auto compact = [&](auto& array, std::size_t components = 1) {
     std::size_t kept = 0;
     for (std::size_t i = 0; i < array.size(); ++i) {
-      if (used[i]) array[kept++] = array[i];
+      if (used[components == 1 ? i : i / 3]) array[kept++] = array[i];
     }
     array.resize(kept);
   };
   compact(mesh.positions);
   compact(mesh.normals);
   compact(mesh.colors);
+  compact(mesh.edges);
+  for (Attribute& attribute : mesh.attributes) compact(attribute.values, attribute.components);
 
   std::vector<std::uint32_t> new_index(used.size());
   for (std::size_t i = 1; i < used.size(); ++i) new_index[i] = new_index[i - 1] + used[i - 1];

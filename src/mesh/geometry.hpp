@@ -47,8 +47,7 @@ inline Vec3f stlPosition(const Mesh& mesh, std::size_t vertex) {
 /// All zeros if there are no points.
 Box boxOf(std::span<const Vec3f> points);
 
-/// Throws Error if an index is out of range, or there are normals or colours for only some
-/// vertices.
+/// Throws Error if an index is out of range, or an array has values for only some vertices.
 void checkMesh(const Mesh& mesh);
 
 /// Removes the vertices that no triangle uses. The others keep their order.
