@@ -1,17 +1,16 @@
 #include "mesh/geometry.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/parallel_reduce.h>
-
 #include <algorithm>
+#include <atomic>
 #include <string>
 
+#include "base/parallel.hpp"
+#include "mesh/select.hpp"
 #include "metamarch/error.hpp"
 
 namespace metamarch {
 namespace {
 
-using Indices = tbb::blocked_range<std::size_t>;
 constexpr std::size_t kGrain = 1 << 16;
 
 }  // namespace
@@ -26,13 +25,13 @@ Box boxOf(std::span<const Vec3f> points) {
     }
     return a;
   };
-  const auto extend = [&](const Indices& range, Corners box) {
-    for (std::size_t i = range.begin(); i < range.end(); ++i)
-      box = join(box, {points[i], points[i]});
+  const auto extend = [&](std::size_t first, std::size_t end) {
+    Corners box = {points[0], points[0]};
+    for (std::size_t i = first; i < end; ++i) box = join(box, {points[i], points[i]});
     return box;
   };
-  const Corners box = tbb::parallel_reduce(Indices(0, points.size(), kGrain),
-                                           Corners{points[0], points[0]}, extend, join);
+  const Corners box =
+      parallelReduce(points.size(), kGrain, Corners{points[0], points[0]}, extend, join);
   return {between({}, box[0]), between({}, box[1])};
 }
 
@@ -48,9 +47,9 @@ void checkMesh(const Mesh& mesh) {
     throw Error(Error::Kind::kInvalidInput,
                 "the attribute '" + name + "' needs 1 or 3 values for every vertex");
   }
-  tbb::parallel_for(Indices(0, mesh.triangles.size(), kGrain), [&](const Indices& range) {
+  parallelRanges(mesh.triangles.size(), kGrain, [&](std::size_t first, std::size_t end) {
     std::uint32_t largest = 0;
-    for (std::size_t i = range.begin(); i < range.end(); ++i) {
+    for (std::size_t i = first; i < end; ++i) {
       for (const std::uint32_t index : mesh.triangles[i]) largest = std::max(largest, index);
     }
     if (largest < vertices) return;
@@ -59,29 +58,29 @@ void checkMesh(const Mesh& mesh) {
   });
 }
 
-void dropUnusedVertices(Mesh& mesh) {
-  std::vector<bool> used(mesh.positions.size());
-  for (const Triangle& triangle : mesh.triangles) {
-    for (const std::uint32_t index : triangle) used[index] = true;
-  }
-  const auto compact = [&](auto& array, std::size_t components = 1) {
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < array.size(); ++i) {
-      if (used[components == 1 ? i : i / 3]) array[kept++] = array[i];
+void replaceTriangles(Mesh& mesh, std::vector<Triangle> triangles) {
+  std::vector<std::uint32_t> new_index(mesh.positions.size());  // At first, whether it is used.
+  parallelFor(triangles.size(), [&](std::size_t i) {
+    for (const std::uint32_t index : triangles[i]) {
+      std::atomic_ref(new_index[index]).store(1, std::memory_order_relaxed);
     }
-    array.resize(kept);
-  };
-  compact(mesh.positions);
-  compact(mesh.normals);
-  compact(mesh.colors);
-  compact(mesh.edges);
-  for (Attribute& attribute : mesh.attributes) compact(attribute.values, attribute.components);
-
-  std::vector<std::uint32_t> new_index(used.size());
-  for (std::size_t i = 1; i < used.size(); ++i) new_index[i] = new_index[i - 1] + used[i - 1];
-  for (Triangle& triangle : mesh.triangles) {
-    for (std::uint32_t& index : triangle) index = new_index[index];
+  });
+  const std::vector<std::uint32_t> kept =
+      indicesWhere(new_index.size(), [&](std::size_t i) { return new_index[i] != 0; });
+  parallelFor(kept.size(), [&](std::size_t i) { new_index[kept[i]] = i; });
+  parallelFor(triangles.size(), [&](std::size_t i) {
+    for (std::uint32_t& index : triangles[i]) index = new_index[index];
+  });
+  Mesh result{.origin = mesh.origin,
+              .positions = gather(mesh.positions, kept),
+              .normals = gather(mesh.normals, kept),
+              .colors = gather(mesh.colors, kept),
+              .triangles = std::move(triangles),
+              .edges = gather(mesh.edges, kept)};
+  for (const auto& [name, components, values] : mesh.attributes) {
+    result.attributes.push_back({name, components, gather(values, kept, components)});
   }
+  mesh = std::move(result);
 }
 
 }  // namespace metamarch

@@ -50,7 +50,8 @@ Box boxOf(std::span<const Vec3f> points);
 /// Throws Error if an index is out of range, or an array has values for only some vertices.
 void checkMesh(const Mesh& mesh);
 
-/// Removes the vertices that no triangle uses. The others keep their order.
-void dropUnusedVertices(Mesh& mesh);
+/// Gives the mesh new triangles, and removes the vertices that they do not use. The others keep
+/// their order and their channels. If it throws, the mesh is as it was.
+void replaceTriangles(Mesh& mesh, std::vector<Triangle> triangles);
 
 }  // namespace metamarch

@@ -1,11 +1,11 @@
-#include <tbb/parallel_for.h>
-#include <tbb/parallel_reduce.h>
-
+// A mesh's area, volume and box, and whether it is closed.
 #include <atomic>
 #include <bit>
 #include <cstdint>
 
 #include "base/host_memory.hpp"
+#include "base/parallel.hpp"
+#include "base/progress.hpp"
 #include "mesh/geometry.hpp"
 #include "mesh/rings.hpp"
 #include "metamarch/mesh_tools.hpp"
@@ -13,27 +13,32 @@
 namespace metamarch {
 namespace {
 
-using Indices = tbb::blocked_range<std::size_t>;
+constexpr std::size_t kRun = 1 << 14;
 
-MeshMeasures measure(std::span<const Vec3f> positions, std::span<const Triangle> triangles) {
-  MeshMeasures measures{.closed = brokenRings(triangles, positions.size()).empty(),
-                        .bounds = boxOf(positions)};
+MeshMeasures measure(std::span<const Vec3f> positions, std::span<const Triangle> triangles,
+                     const Progress& progress) {
+  MeshMeasures measures{
+      .closed = brokenRings(triangles, positions.size(), partOf(progress, 0, 0.8)).empty(),
+      .bounds = boxOf(positions)};
   // Cones from the middle, rather than from zero, keep their digits when the mesh is far away.
   Vec3f apex{};
   for (int i = 0; i < 3; ++i) {
     apex[i] = static_cast<float>((measures.bounds.min[i] + measures.bounds.max[i]) / 2);
   }
   using Sums = std::array<double, 2>;
-  const auto add = [&](const Indices& range, Sums sums) {
-    for (const Triangle& triangle : triangles.subspan(range.begin(), range.size())) {
+  Meter meter(partOf(progress, 0.8, 1), triangles.size());
+  const auto add = [&](std::size_t first, std::size_t end) {
+    Sums sums{};
+    for (const Triangle& triangle : triangles.subspan(first, end - first)) {
       const Vec3 normal = areaVector(positions, triangle);
       sums[0] += length(normal);
       sums[1] += dot(normal, between(apex, positions[triangle[0]]));
     }
+    meter.add(end - first);
     return sums;
   };
-  const Sums sums = tbb::parallel_deterministic_reduce(
-      Indices(0, triangles.size(), 1 << 14), Sums{}, add, [](const Sums& a, const Sums& b) {
+  const Sums sums =
+      parallelReduce(triangles.size(), kRun, Sums{}, add, [](const Sums& a, const Sums& b) {
         return Sums{a[0] + b[0], a[1] + b[1]};
       });
   measures.area = sums[0] / 2;
@@ -42,7 +47,8 @@ MeshMeasures measure(std::span<const Vec3f> positions, std::span<const Triangle>
 }
 
 /// For each point, one point that stands for all those equal to it. Empty if no two are equal.
-std::vector<std::uint32_t> mergeEqual(std::span<const Vec3f> points) {
+std::vector<std::uint32_t> mergeEqual(std::span<const Vec3f> points, const Progress& progress) {
+  Meter meter(progress, points.size());
   const int bits = std::bit_width(points.size()) + 1;
   requireHostMemory(sizeof(std::uint32_t) * ((std::size_t{1} << bits) + points.size()),
                     "checking an STL", "try fewer samples");
@@ -56,7 +62,8 @@ std::vector<std::uint32_t> mergeEqual(std::span<const Vec3f> points) {
     }
     return hash >> (64 - bits);
   };
-  tbb::parallel_for(std::size_t{0}, points.size(), [&](std::size_t i) {
+  parallelFor(points.size(), [&](std::size_t i) {
+    if (i % kRun == kRun - 1) meter.add(kRun);
     constexpr std::size_t kAhead = 16;  // Every slot is a cache miss.
     if (i + kAhead < points.size()) __builtin_prefetch(&slots[slot_of(i + kAhead)], 1);
     for (std::size_t slot = slot_of(i);; slot = (slot + 1) & (slots.size() - 1)) {
@@ -76,26 +83,26 @@ std::vector<std::uint32_t> mergeEqual(std::span<const Vec3f> points) {
   return merged;
 }
 
-MeshMeasures measureAsStl(const Mesh& mesh) {
+MeshMeasures measureAsStl(const Mesh& mesh, const Progress& progress) {
   std::vector<Vec3f> rounded(mesh.origin == Vec3{} ? 0 : mesh.positions.size());
-  tbb::parallel_for(std::size_t{0}, rounded.size(),
-                    [&](std::size_t i) { rounded[i] = stlPosition(mesh, i); });
+  parallelFor(rounded.size(), [&](std::size_t i) { rounded[i] = stlPosition(mesh, i); });
   const std::vector<Vec3f>& positions = rounded.empty() ? mesh.positions : rounded;
-  const std::vector<std::uint32_t> merged = mergeEqual(positions);
-  if (merged.empty()) return measure(positions, mesh.triangles);
+  const std::vector<std::uint32_t> merged = mergeEqual(positions, partOf(progress, 0, 0.4));
+  const Progress rest = partOf(progress, 0.4, 1);
+  if (merged.empty()) return measure(positions, mesh.triangles, rest);
   std::vector<Triangle> triangles = mesh.triangles;
-  for (Triangle& triangle : triangles) {
-    for (std::uint32_t& index : triangle) index = merged[index];
-  }
-  return measure(positions, triangles);
+  parallelFor(triangles.size(), [&](std::size_t i) {
+    for (std::uint32_t& index : triangles[i]) index = merged[index];
+  });
+  return measure(positions, triangles, rest);
 }
 
 }  // namespace
 
-MeshMeasures measureMesh(const Mesh& mesh, MeshFormat format) {
+MeshMeasures measureMesh(const Mesh& mesh, MeshFormat format, const Progress& progress) {
   checkMesh(mesh);
-  if (format == MeshFormat::kStl) return measureAsStl(mesh);
-  MeshMeasures measures = measure(mesh.positions, mesh.triangles);
+  if (format == MeshFormat::kStl) return measureAsStl(mesh, progress);
+  MeshMeasures measures = measure(mesh.positions, mesh.triangles, progress);
   for (int i = 0; i < 3; ++i) {
     measures.bounds.min[i] += mesh.origin[i];
     measures.bounds.max[i] += mesh.origin[i];

@@ -2,16 +2,21 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/progress.hpp"
 #include "mesh/geometry.hpp"
 #include "mesh/rings.hpp"
+#include "mesh/select.hpp"
 #include "metamarch/mesh_tools.hpp"
 
 namespace metamarch {
 namespace {
 
+constexpr std::size_t kRun = 1 << 12;
+
 struct Part {
   Vec3f point;  ///< One of its vertices.
   double volume = 0;
+  bool used = false;  ///< False for a vertex that is in no triangle.
   bool closed = true;
   bool dropped = false;
 
@@ -25,20 +30,29 @@ struct Parts {
   Part& of(const Triangle& triangle) { return list[of_vertex[triangle[0]]]; }
 };
 
+/// Calls `visit` for each triangle in order.
+template <class Visit>
+void forEachTriangle(const Mesh& mesh, const Progress& progress, const Visit& visit) {
+  Meter meter(progress, mesh.triangles.size());
+  for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+    visit(mesh.triangles[i]);
+    if (i % kRun == kRun - 1) meter.add(kRun);
+  }
+}
+
 /// Union-find, in which a set's root is its lowest vertex.
-Parts findParts(Mesh& mesh) {
+Parts findParts(const Mesh& mesh, const Progress& progress) {
   checkMesh(mesh);
-  dropUnusedVertices(mesh);
   std::vector<std::uint32_t> parent(mesh.positions.size());
   std::iota(parent.begin(), parent.end(), 0);
   const auto root = [&](std::uint32_t vertex) {
     while (parent[vertex] != vertex) vertex = parent[vertex] = parent[parent[vertex]];
     return vertex;
   };
-  for (const Triangle& triangle : mesh.triangles) {
+  forEachTriangle(mesh, partOf(progress, 0, 0.4), [&](const Triangle& triangle) {
     const Triangle roots = {root(triangle[0]), root(triangle[1]), root(triangle[2])};
     for (const std::uint32_t vertex : roots) parent[vertex] = std::ranges::min(roots);
-  }
+  });
 
   Parts parts{{}, std::vector<std::uint32_t>(parent.size())};
   for (std::uint32_t vertex = 0; vertex < parent.size(); ++vertex) {
@@ -46,21 +60,23 @@ Parts findParts(Mesh& mesh) {
     parts.of_vertex[vertex] = is_root ? parts.list.size() : parts.of_vertex[parent[vertex]];
     if (is_root) parts.list.push_back({mesh.positions[vertex]});
   }
-  for (const Triangle& triangle : mesh.triangles) {
+  forEachTriangle(mesh, partOf(progress, 0.4, 0.8), [&](const Triangle& triangle) {
     Part& part = parts.of(triangle);
+    part.used = true;
     const Vec3 height = between(part.point, mesh.positions[triangle[0]]);
     part.volume += dot(areaVector(mesh.positions, triangle), height) / 6;
-  }
-  for (const std::uint32_t vertex : brokenRings(mesh.triangles, parent.size())) {
+  });
+  for (const std::uint32_t vertex :
+       brokenRings(mesh.triangles, parent.size(), partOf(progress, 0.8, 1))) {
     parts.list[parts.of_vertex[vertex]].closed = false;
   }
   return parts;
 }
 
 std::size_t removeDropped(Mesh& mesh, Parts& parts) {
-  std::erase_if(mesh.triangles, [&](const Triangle& t) { return parts.of(t).dropped; });
-  dropUnusedVertices(mesh);
-  return std::ranges::count_if(parts.list, &Part::dropped);
+  const auto is_kept = [&](std::size_t i) { return !parts.of(mesh.triangles[i]).dropped; };
+  replaceTriangles(mesh, gather(mesh.triangles, indicesWhere(mesh.triangles.size(), is_kept)));
+  return std::ranges::count_if(parts.list, [](const Part& p) { return p.used && p.dropped; });
 }
 
 /// +1 or -1 if the ray from `point` along x passes through the triangle, by which way that faces.
@@ -83,8 +99,8 @@ int crossing(const Mesh& mesh, const Triangle& triangle, const Vec3f& point) {
 
 }  // namespace
 
-std::size_t dropSmallParts(Mesh& mesh, double share) {
-  Parts parts = findParts(mesh);
+std::size_t dropSmallParts(Mesh& mesh, double share, const Progress& progress) {
+  Parts parts = findParts(mesh, partOf(progress, 0, 0.9));
   double largest = 0;
   for (const Part& part : parts.list) largest = std::max(largest, std::abs(part.volume));
   for (Part& part : parts.list)
@@ -92,29 +108,29 @@ std::size_t dropSmallParts(Mesh& mesh, double share) {
   return removeDropped(mesh, parts);
 }
 
-std::size_t dropInnerShells(Mesh& mesh) {
-  Parts parts = findParts(mesh);
-  struct Probe {
+std::size_t dropInnerShells(Mesh& mesh, const Progress& progress) {
+  Parts parts = findParts(mesh, partOf(progress, 0, 0.5));
+  struct Ray {
     float y;
     Part* part;
     int winding = 0;  ///< Of all the cavities round the part's point.
   };
-  std::vector<Probe> probes;
+  std::vector<Ray> rays;
   for (Part& part : parts.list) {
     part.dropped = part.isCavity();
-    if (!part.dropped) probes.push_back({part.point[1], &part});
+    if (!part.dropped) rays.push_back({part.point[1], &part});
   }
-  std::ranges::sort(probes, {}, &Probe::y);
-  for (const Triangle& triangle : mesh.triangles) {
-    if (!parts.of(triangle).isCavity()) continue;
+  std::ranges::sort(rays, {}, &Ray::y);
+  forEachTriangle(mesh, partOf(progress, 0.5, 0.9), [&](const Triangle& triangle) {
+    if (!parts.of(triangle).isCavity()) return;
     const auto y = [&](int corner) { return mesh.positions[triangle[corner]][1]; };
     const auto [low, high] = std::minmax({y(0), y(1), y(2)});
-    auto probe = std::ranges::lower_bound(probes, low, {}, &Probe::y);
-    for (; probe != probes.end() && probe->y <= high; ++probe) {
-      probe->winding += crossing(mesh, triangle, probe->part->point);
+    auto ray = std::ranges::lower_bound(rays, low, {}, &Ray::y);
+    for (; ray != rays.end() && ray->y <= high; ++ray) {
+      ray->winding += crossing(mesh, triangle, ray->part->point);
     }
-  }
-  for (const Probe& probe : probes) probe.part->dropped = probe.winding != 0;
+  });
+  for (const Ray& ray : rays) ray.part->dropped = ray.winding != 0;
   return removeDropped(mesh, parts);
 }
 

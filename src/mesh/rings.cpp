@@ -3,12 +3,12 @@
 // fans stay in the cache, and there is no hashing and no atomic.
 #include "mesh/rings.hpp"
 
-#include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <bit>
 #include <bitset>
+
+#include "base/parallel.hpp"
+#include "base/progress.hpp"
 
 namespace metamarch {
 namespace {
@@ -69,7 +69,7 @@ bool isOneRing(std::span<Corner> ring) {
 }
 
 /// The corners of a run of vertices.
-class Band {
+class alignas(64) Band {
  public:
   void reset(std::uint32_t first, std::size_t size) {
     first_ = first;
@@ -126,14 +126,17 @@ class Band {
 
 }  // namespace
 
-std::vector<std::uint32_t> brokenRings(std::span<const Triangle> triangles, std::size_t vertices) {
+std::vector<std::uint32_t> brokenRings(std::span<const Triangle> triangles, std::size_t vertices,
+                                       const Progress& progress) {
+  Meter meter(progress, vertices);
   int bits = kLeastBandBits;
   while (vertices >> bits >= kMaxBands) ++bits;
   const auto block = [&](std::size_t i) {
     return triangles.subspan(i * kBlock, std::min(kBlock, triangles.size() - i * kBlock));
   };
   std::vector<std::bitset<kMaxBands>> touched((triangles.size() + kBlock - 1) / kBlock);
-  tbb::parallel_for(std::size_t{0}, touched.size(), [&](std::size_t i) {
+  parallelFor(touched.size(), [&](std::size_t i) {
+    meter.add();
     std::size_t last = kMaxBands;
     for (const Triangle& triangle : block(i)) {
       for (const std::size_t vertex : triangle) {
@@ -143,15 +146,17 @@ std::vector<std::uint32_t> brokenRings(std::span<const Triangle> triangles, std:
   });
 
   std::vector<std::vector<std::uint32_t>> broken((vertices >> bits) + 1);
-  tbb::enumerable_thread_specific<Band> bands;
-  tbb::parallel_for(std::size_t{0}, broken.size(), [&](std::size_t index) {
-    Band& band = bands.local();
+  std::vector<Band> bands(threadsAvailable());
+  parallelFor(broken.size(), [&](std::size_t index) {
+    Band& band = bands[threadIndex()];
     const auto first = static_cast<std::uint32_t>(index << bits);
-    band.reset(first, std::min(std::size_t{1} << bits, vertices - first));
+    const std::size_t size = std::min(std::size_t{1} << bits, vertices - first);
+    band.reset(first, size);
     for (std::size_t i = 0; i < touched.size(); ++i) {
       if (touched[i][index]) band.gather(block(i));
     }
     broken[index] = band.findBroken();
+    meter.add(size);
   });
   std::vector<std::uint32_t> all;
   for (const auto& some : broken) all.insert(all.end(), some.begin(), some.end());

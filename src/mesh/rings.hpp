@@ -12,6 +12,7 @@ namespace metamarch {
 
 /// The vertices, in order, whose triangles do not form one complete ring of three or more. A mesh
 /// is closed if there are none. A vertex that no triangle uses is not counted.
-std::vector<std::uint32_t> brokenRings(std::span<const Triangle> triangles, std::size_t vertices);
+std::vector<std::uint32_t> brokenRings(std::span<const Triangle> triangles, std::size_t vertices,
+                                       const Progress& progress = {});
 
 }  // namespace metamarch

@@ -53,7 +53,7 @@ void simplifyMesh(Mesh& mesh, double share, const std::function<void(double)>& p
     for (const auto& [a, b, c] : proposed) unwanted[a] = unwanted[b] = unwanted[c] = false;
     collapseVertices(mesh, unwanted, [&](double done) { report(0.5 + done / 2); });
   }
-  dropUnusedVertices(mesh);
+  replaceTriangles(mesh, mesh.triangles);
 }
 
 }  // namespace metamarch

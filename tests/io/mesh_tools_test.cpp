@@ -127,6 +127,41 @@ TEST(DropParts, ACavityGoesWithWhatFloatsInIt) {
   EXPECT_NEAR(measureMesh(mesh).volume, 65.0 * 4 / 3, 1e-4);
 }
 
+TEST(DropParts, AVertexInNoTriangleIsNotAPart) {
+  Mesh mesh = spindle(4);
+  mesh.positions.push_back({0, 0, 0});
+  EXPECT_EQ(dropSmallParts(mesh, 0.5), 0);
+  EXPECT_EQ(mesh, spindle(4));
+}
+
+TEST(MeshTools, ReportProgressAndLeaveTheMeshAloneWhenCancelled) {
+  struct Stop {};
+  Mesh whole = meshOf(12, waves);
+  whole.normals.clear();
+  addPart(whole, 40, 3);
+  addPart(whole, 40, -1);
+  const std::function<void(Mesh&, const Progress&)> tools[] = {
+      [](Mesh& m, const Progress& p) { measureMesh(m, MeshFormat::kStl, p); },
+      [](Mesh& m, const Progress& p) { dropSmallParts(m, 0.1, p); },
+      [](Mesh& m, const Progress& p) { dropInnerShells(m, p); }};
+  for (const auto& tool : tools) {
+    std::vector<double> heard;
+    Mesh mesh = whole;
+    tool(mesh, [&](double share) { heard.push_back(share); });
+    ASSERT_GE(heard.size(), 3);
+    EXPECT_TRUE(std::ranges::is_sorted(heard));
+    EXPECT_LE(heard.back(), 1);
+    for (const double limit : {0.0, 0.3, 0.5}) {
+      mesh = whole;
+      const auto stop = [&](double share) {
+        if (share >= limit) throw Stop();
+      };
+      EXPECT_THROW(tool(mesh, stop), Stop);
+      EXPECT_TRUE(mesh == whole);
+    }
+  }
+}
+
 TEST(SimplifyMesh, ReachesTheShareAndKeepsTheShape) {
   const auto ball = [](float x, float y, float z) { return 0.7F - x * x - y * y - z * z; };
   for (Mesh mesh : {meshOf(40, ball), meshOf(40, waves)}) {
