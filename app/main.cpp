@@ -1,32 +1,20 @@
-// The table of commands, and the exit status: 0 for success, 2 for a wrong command line and 1 for
-// any other failure.
+// The exit status: 0 for success, 2 for a wrong command line and 1 for any other failure.
 #include <csignal>
 #include <exception>
 #include <iostream>
 #include <new>
 
-#include "app/cli/commands.hpp"
+#include "app/cli/command_line.hpp"
 #include "app/cli/console.hpp"
-#include "app/cli/parser.hpp"
+#include "app/cli/usage_error.hpp"
 #include "metamarch/error.hpp"
 
 namespace metamarch {
 namespace {
 
-// The first one runs when no command is named.
-constexpr CommandEntry kCommands[] = {
-    {"view", "Open the window (the default)", makeViewCommand},
-    {"render", "Draw a picture, a turntable or an animation, without a display", makeRenderCommand},
-    {"export", "Write a mesh as .ply, .stl, .obj or .glb", makeExportCommand},
-    {"tutorial", "Run a CUDA lesson, or list them", makeTutorialCommand},
-    {"bench", "Time the standard cases, or one input", makeBenchCommand},
-    {"info", "Say what is in a file, or which back ends work here", makeInfoCommand},
-};
-
 int run(int argc, char** argv) {
   try {
-    const auto command = parseCommandLine(kCommands, {argv + 1, argv + argc});
-    if (command) command->run();
+    runCommandLine(argc, argv);
     if (!std::cout.flush()) throw Error(Error::Kind::kIo, "cannot write to standard output");
     return 0;
   } catch (const UsageError& error) {

@@ -1,125 +1,104 @@
-// metamarch bench: times the standard cases, or one input.
+#include "app/cli/bench.hpp"
+
 #include <algorithm>
 #include <cstdio>
 
 #include "app/bench/measure.hpp"
-#include "app/cli/commands.hpp"
 #include "app/cli/console.hpp"
 #include "app/cli/json.hpp"
-#include "app/cli/shared_options.hpp"
+#include "app/cli/usage_error.hpp"
 
 namespace metamarch {
 namespace {
 
-class BenchCommand final : public Command {
- public:
-  std::vector<Option> options() override {
-    std::vector<std::string> names;
-    for (const bench::Case& known : cases_) names.push_back(known.name);
-    std::string help = "Run one case:";
-    for (const std::string& name : names) help += " " + name;
-    const Option choose_case{"--case", "NAME", help, [this, names](const std::string& name) {
-                               chosen_ = {cases_[parseWordArgument(name, names)]};
-                             }};
-    return joinOptions(
-        {{choose_case},
-         inputOptions(input_, false),
-         backendOptions(mesher_),
-         {flagOption("--host-memory", "Include the copies to and from the GPU", host_memory_),
-          jsonOption(json_)}});
+bench::Workload withOptions(bench::Workload workload, const InputOptions& asked) {
+  if (asked.level) workload.options.level = asked.level;
+  if (auto* particles = std::get_if<Particles>(&workload.source)) {
+    particles->radius = asked.radius.value_or(particles->radius);
   }
+  workload.options.inside = asked.inside.value_or(workload.options.inside);
+  workload.options.open |= asked.open;
+  workload.options.time = asked.time;
+  return workload;
+}
 
-  void run() override {
-    if (!input_.name.empty() && !chosen_.empty())
-      throw UsageError("give --case or INPUT, not both");
-    mesher_.backend = resolveBackend(mesher_.backend);
-    bench::Bench bench(mesher_, host_memory_);
-    const std::string device = backendStatus(mesher_.backend).description;
+void printHeading(const std::string& device) {
+  std::printf("%s\n\n%-14s %7s %10s %10s %9s %8s  %8s %8s %8s %8s %8s\n", device.c_str(), "case",
+              "samples", "vertices", "triangles", "median ms", "floor ms", "field", "classify",
+              "scan", "generate", "work MiB");
+}
 
-    if (input_.name.empty()) {
-      printHeading(device);
-      for (const bench::Case& each : chosen_.empty() ? cases_ : chosen_) {
-        const std::optional<int> asked = input_.options.samples;
-        for (const int samples : asked ? std::vector{*asked} : each.samples) {
-          report(each.name, bench, bench.measure(withOptions(each.make(samples))));
-        }
-      }
-    } else {
-      LoadedFrame frame = Input(input_.name, input_.options).load(input_.frame);
-      printRemarks(frame);
-      printHeading(device);
-      report(input_.name, bench, bench.measure({std::move(frame.source), frame.options}));
-    }
-    if (json_) printJson({{"device", device}, {"results", results_}});
+void printRow(const std::string& name, const bench::Measurement& result) {
+  const MeshInfo& info = result.info;
+  const StageTimes& stages = info.stage_ms;
+  const int samples = std::ranges::max(info.grid.dims);
+  std::printf("%-14s %7d %10zu %10zu %9.3f ", printable(name).c_str(), samples, info.vertices,
+              info.triangles, result.median_ms);
+  if (result.floor_ms) {
+    std::printf("%8.3f", *result.floor_ms);
+  } else {
+    std::printf("%8s", "-");
   }
+  std::printf("  %8.3f %8.3f %8.3f %8.3f %8.1f\n", stages.field, stages.classify, stages.scan,
+              stages.generate, static_cast<double>(info.working_bytes) / (1 << 20));
+  std::fflush(stdout);
+}
 
- private:
-  bench::Workload withOptions(bench::Workload workload) const {
-    const InputOptions& asked = input_.options;
-    if (asked.level) workload.options.level = asked.level;
-    if (auto* particles = std::get_if<Particles>(&workload.source)) {
-      particles->radius = asked.radius.value_or(particles->radius);
-    }
-    workload.options.inside = asked.inside.value_or(workload.options.inside);
-    workload.options.open |= asked.open;
-    workload.options.time = asked.time;
-    return workload;
-  }
-
-  void printHeading(const std::string& device) const {
-    if (json_) return;
-    std::printf("%s\n\n%-14s %7s %10s %10s %9s %8s  %8s %8s %8s %8s %8s\n", device.c_str(), "case",
-                "samples", "vertices", "triangles", "median ms", "floor ms", "field", "classify",
-                "scan", "generate", "work MiB");
-  }
-
-  void report(const std::string& name, const bench::Bench& bench,
-              const bench::Measurement& result) {
-    const MeshInfo& info = result.info;
-    const StageTimes& stages = info.stage_ms;
-    const int samples = std::ranges::max(info.grid.dims);
-    const bool on_gpu = mesher_.backend == Backend::kCuda;
-    results_.push_back(Json::object({{"case", name},
-                                     {"samples", samples},
-                                     {"backend", backendName(mesher_.backend)},
-                                     {"threads", bench.threads()},
-                                     {"median_ms", result.median_ms},
-                                     {"floor_ms", result.floor_ms},
-                                     {"vertices", info.vertices},
-                                     {"triangles", info.triangles},
-                                     {"stage_ms", Json::object({{"field", stages.field},
-                                                                {"classify", stages.classify},
-                                                                {"scan", stages.scan},
-                                                                {"generate", stages.generate}})},
-                                     {"working_bytes", info.working_bytes},
-                                     {"gpu_bytes", on_gpu ? Json(result.gpu_bytes) : Json()}}));
-    if (json_) return;
-
-    std::printf("%-14s %7d %10zu %10zu %9.3f ", printable(name).c_str(), samples, info.vertices,
-                info.triangles, result.median_ms);
-    if (result.floor_ms) {
-      std::printf("%8.3f", *result.floor_ms);
-    } else {
-      std::printf("%8s", "-");
-    }
-    std::printf("  %8.3f %8.3f %8.3f %8.3f %8.1f\n", stages.field, stages.classify, stages.scan,
-                stages.generate, static_cast<double>(info.working_bytes) / (1 << 20));
-    std::fflush(stdout);
-  }
-
-  std::vector<bench::Case> cases_ = bench::standardCases();
-  std::vector<bench::Case> chosen_;
-  InputArguments input_;
-  MesherOptions mesher_;
-  bool host_memory_ = false;
-  bool json_ = false;
-  std::vector<Json> results_;
-};
+Json jsonOf(const std::string& name, const bench::Measurement& result, Backend backend,
+            int threads) {
+  const MeshInfo& info = result.info;
+  const StageTimes& stages = info.stage_ms;
+  return {{"case", name},
+          {"samples", std::ranges::max(info.grid.dims)},
+          {"backend", backendName(backend)},
+          {"threads", threads},
+          {"median_ms", result.median_ms},
+          {"floor_ms", valueOrNull(result.floor_ms)},
+          {"vertices", info.vertices},
+          {"triangles", info.triangles},
+          {"stage_ms",
+           {{"field", stages.field},
+            {"classify", stages.classify},
+            {"scan", stages.scan},
+            {"generate", stages.generate}}},
+          {"working_bytes", info.working_bytes},
+          {"gpu_bytes", backend == Backend::kCuda ? Json(result.gpu_bytes) : Json()}};
+}
 
 }  // namespace
 
-std::unique_ptr<Command> makeBenchCommand() {
-  return std::make_unique<BenchCommand>();
+void runBench(const BenchArguments& arguments) {
+  const InputArguments& input = arguments.input;
+  if (!input.name.empty() && arguments.standard_case)
+    throw UsageError("give --case or INPUT, not both");
+  MesherOptions mesher = arguments.mesher;
+  mesher.backend = resolveBackend(mesher.backend);
+  bench::Bench bench(mesher, arguments.host_memory);
+  const std::string device = backendStatus(mesher.backend).description;
+  Json results = Json::array();
+  const auto measure = [&](const std::string& name, bench::Workload workload) {
+    const bench::Measurement result = bench.measure(std::move(workload));
+    results.push_back(jsonOf(name, result, mesher.backend, bench.threads()));
+    if (!arguments.json) printRow(name, result);
+  };
+
+  if (input.name.empty()) {
+    std::vector<bench::Case> cases = bench::standardCases();
+    if (arguments.standard_case) cases = {cases[*arguments.standard_case]};
+    if (!arguments.json) printHeading(device);
+    for (const bench::Case& each : cases) {
+      const std::optional<int> asked = input.options.samples;
+      for (const int samples : asked ? std::vector{*asked} : each.samples) {
+        measure(each.name, withOptions(each.make(samples), input.options));
+      }
+    }
+  } else {
+    LoadedFrame frame = Input(input.name, input.options).load(input.frame);
+    printRemarks(frame);
+    if (!arguments.json) printHeading(device);
+    measure(input.name, {std::move(frame.source), frame.options});
+  }
+  if (arguments.json) printJson({{"device", device}, {"results", results}});
 }
 
 }  // namespace metamarch

@@ -5,7 +5,6 @@
 #include <optional>
 #include <vector>
 
-#include "app/cli/command.hpp"
 #include "app/common/input.hpp"
 
 namespace metamarch {
@@ -17,8 +16,6 @@ struct FrameRange {
   std::size_t step = 1;
   std::size_t shard = 0;
   std::size_t shards = 1;
-
-  std::vector<Option> options();
 
   /// This shard's frames. Shards take turns, so that each gets its share of the heavy frames.
   std::vector<std::size_t> select(const Input& input) const;

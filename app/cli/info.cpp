@@ -1,12 +1,11 @@
-// metamarch info: what is in a file, or which back ends work here.
+#include "app/cli/info.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <iostream>
 
-#include "app/cli/commands.hpp"
 #include "app/cli/console.hpp"
 #include "app/cli/json.hpp"
-#include "app/cli/shared_options.hpp"
 #include "app/common/builtin_scenes.hpp"
 #include "app/common/geometry.hpp"
 #include "app/common/histogram.hpp"
@@ -22,7 +21,7 @@ class Report {
  public:
   /// An empty text leaves the line out.
   void add(const std::string& key, const Json& value, const std::string& text) {
-    members_.emplace_back(key, value);
+    members_[key] = value;
     if (text.empty()) return;
     std::string label = key;
     label.resize(12, ' ');
@@ -54,7 +53,7 @@ class Report {
   }
 
  private:
-  Json::Members members_;
+  Json members_ = Json::object();
   std::string text_;
 };
 
@@ -142,7 +141,7 @@ void describeMachine(Report& report) {
   for (const auto& [backend, status] :
        {std::pair{Backend::kCuda, cuda}, {Backend::kCpu, backendStatus(Backend::kCpu)}}) {
     report.add(backendName(backend),
-               Json::object({{"available", status.available}, {"description", status.description}}),
+               {{"available", status.available}, {"description", status.description}},
                (status.available ? "available: " : "not available: ") + status.description);
   }
   report.addText("backend", backendName(cuda.available ? Backend::kCuda : Backend::kCpu));
@@ -151,33 +150,17 @@ void describeMachine(Report& report) {
   report.add("scenes", builtinSceneNames(), names);
 }
 
-class InfoCommand : public Command {
- public:
-  std::vector<Option> options() override {
-    return joinOptions({inputOptions(input_, false), backendOptions(mesher_), {jsonOption(json_)}});
-  }
-
-  void run() override {
-    if (mesher_.backend == Backend::kCuda) resolveBackend(mesher_.backend);
-    Report report;
-    if (input_.name.empty()) {
-      describeMachine(report);
-    } else {
-      describeInput(input_, report);
-    }
-    report.print(json_);
-  }
-
- private:
-  InputArguments input_;
-  MesherOptions mesher_;
-  bool json_ = false;
-};
-
 }  // namespace
 
-std::unique_ptr<Command> makeInfoCommand() {
-  return std::make_unique<InfoCommand>();
+void runInfo(const InfoArguments& arguments) {
+  if (arguments.mesher.backend == Backend::kCuda) resolveBackend(Backend::kCuda);
+  Report report;
+  if (arguments.input.name.empty()) {
+    describeMachine(report);
+  } else {
+    describeInput(arguments.input, report);
+  }
+  report.print(arguments.json);
 }
 
 }  // namespace metamarch

@@ -1,50 +1,22 @@
-// The object that --json prints, built without including a JSON library in every command.
+// What --json prints.
 #pragma once
 
-#include <array>
-#include <concepts>
-#include <cstddef>
+#include <iostream>
+#include <nlohmann/json.hpp>
 #include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
 namespace metamarch {
 
-/// A JSON value, held as its text:  printJson({{"triangles", 12}, {"dims", grid.dims}});
-class Json {
- public:
-  using Members = std::vector<std::pair<std::string, Json>>;
+using Json = nlohmann::ordered_json;
 
-  Json() = default;  ///< null
-  Json(bool value) : text_(value ? "true" : "false") {}
-  template <std::integral Integer>
-  Json(Integer value) : text_(std::to_string(value)) {}
-  Json(double value);           ///< null unless it is finite.
-  Json(std::string_view text);  ///< Bytes that are not UTF-8 become U+FFFD.
-  Json(const std::string& text) : Json(std::string_view(text)) {}
-  Json(const char* text) : Json(std::string_view(text)) {}
-  template <class Value>
-  Json(const std::optional<Value>& value) : Json(value ? Json(*value) : Json()) {}
-  template <class Value>
-  Json(const std::vector<Value>& values)
-      : Json(array(std::vector<Json>(values.begin(), values.end()))) {}
-  template <class Value, std::size_t Size>
-  Json(const std::array<Value, Size>& values)
-      : Json(array(std::vector<Json>(values.begin(), values.end()))) {}
+template <class Value>
+Json valueOrNull(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
 
-  static Json object(const Members& members);
-
-  const std::string& text() const { return text_; }
-
- private:
-  static Json array(const std::vector<Json>& values);
-
-  std::string text_ = "null";
-};
-
-/// Prints the object and a line end on standard output.
-void printJson(const Json::Members& members);
+/// Prints one line. Numbers that are not finite become null, and bytes that are not UTF-8, U+FFFD.
+inline void printJson(const Json& object) {
+  std::cout << object.dump(-1, ' ', false, Json::error_handler_t::replace) << std::endl;
+}
 
 }  // namespace metamarch

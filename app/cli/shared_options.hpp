@@ -1,11 +1,10 @@
-// The options that mean the same to every command that has them.
+// What several commands take, and the words for it.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string>
-#include <vector>
 
-#include "app/cli/command.hpp"
 #include "app/common/input.hpp"
 #include "metamarch/mesher.hpp"
 
@@ -17,13 +16,9 @@ struct InputArguments {
   InputOptions options;
 };
 
-/// INPUT, --samples, --iso, --inside, --time, --frame, --fps, --radius, --open and ReadOptions.
-std::vector<Option> inputOptions(InputArguments& arguments, bool input_required);
-
-/// --backend and --threads.
-std::vector<Option> backendOptions(MesherOptions& options);
-
-Option jsonOption(bool& json);
+inline constexpr std::array kSampleTypeNames = {"uint8",  "int8",  "uint16",  "int16",
+                                                "uint32", "int32", "float32", "float64"};
+static_assert(kSampleTypeNames.size() == static_cast<std::size_t>(SampleType::kFloat64) + 1);
 
 /// kCuda or kCpu. For kAuto it says on standard error why it took the CPU, so call it once.
 /// Throws Error if the back end that was asked for is not available.

@@ -1,14 +1,13 @@
-// metamarch tutorial [LESSON]: runs a lesson, saves it as one .cu file, or lists the lessons.
+#include "app/cli/tutorial.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <iostream>
-#include <map>
 #include <sstream>
 
-#include "app/cli/commands.hpp"
 #include "app/cli/console.hpp"
 #include "app/cli/json.hpp"
-#include "app/cli/shared_options.hpp"
+#include "app/cli/usage_error.hpp"
 #include "app/common/cancelled.hpp"
 #include "app/tutorial/guide.hpp"
 #include "app/tutorial/lesson_run.hpp"
@@ -67,23 +66,23 @@ void printWrapped(std::ostream& out, std::string text) {
 
 Json jsonOf(const Result& result) {
   const auto if_ran = [&](double ms) { return result.error.empty() ? Json(ms) : Json(); };
-  Json::Members members{{"name", result.name},
-                        {"side", result.on_device ? "device" : "host"},
-                        {"total_ms", if_ran(result.total())},
-                        {"verified", result.verified}};
+  Json members = {{"name", result.name},
+                  {"side", result.on_device ? "device" : "host"},
+                  {"total_ms", if_ran(result.total())},
+                  {"verified", valueOrNull(result.verified)}};
   if (result.on_device) {
     const auto if_known = [](int count) { return count > 0 ? Json(count) : Json(); };
-    members.insert(members.end(),
-                   {{"blocks", if_known(result.blocks)},
-                    {"block_size", if_known(result.threads)},
-                    {"allocate_ms", if_ran(result.allocate)},
-                    {"copy_in_ms", if_ran(result.copy_in)},
-                    {"kernel_ms", if_ran(result.compute)},
-                    {"copy_out_ms", if_ran(result.copy_out)},
-                    {"longest_launch_ms", result.launches > 0 ? result.longest_launch : Json()},
-                    {"error", result.error.empty() ? Json() : result.error}});
+    members.update(
+        {{"blocks", if_known(result.blocks)},
+         {"block_size", if_known(result.threads)},
+         {"allocate_ms", if_ran(result.allocate)},
+         {"copy_in_ms", if_ran(result.copy_in)},
+         {"kernel_ms", if_ran(result.compute)},
+         {"copy_out_ms", if_ran(result.copy_out)},
+         {"longest_launch_ms", result.launches > 0 ? Json(result.longest_launch) : Json()},
+         {"error", result.error.empty() ? Json() : Json(result.error)}});
   }
-  return Json::object(members);
+  return members;
 }
 
 void printReport(const Lesson& lesson, const Report& report) {
@@ -94,156 +93,135 @@ void printReport(const Lesson& lesson, const Report& report) {
   printJson({{"lesson", lesson.name},
              {"host_ms", total(report.host())},
              {"device_ms", total(report.device())},
-             {"verified", report.verified()},
-             {"device", report.gpu.available ? report.gpu.description : Json()},
-             {"start_up_ms", report.start_up_ms},
+             {"verified", valueOrNull(report.verified())},
+             {"device", report.gpu.available ? Json(report.gpu.description) : Json()},
+             {"start_up_ms", valueOrNull(report.start_up_ms)},
              {"versions", versions}});
 }
 
-class TutorialCommand : public Command {
- public:
-  std::vector<Option> options() override {
-    std::vector<Option> all{
-        textOption("LESSON", "LESSON", "The lesson to run. Without one, lists them", name_),
-        textOption("--save", "F.cu", "Write the lesson as one standalone file instead", save_)};
-    for (const Lesson& lesson : lessons()) {
-      for (const Control& control : lesson.controls) {
-        if (settings_.contains(control.option)) continue;
-        all.push_back(numberOption("--" + std::string(control.option), "N",
-                                   std::string(control.label), settings_[control.option], 0));
-      }
+/// Where the words for people go.
+std::ostream& prose(const TutorialArguments& arguments) {
+  return arguments.json ? std::cerr : std::cout;
+}
+
+std::string optionsOf(const Lesson& lesson) {
+  std::string names = std::string(lesson.name) + " takes";
+  for (const Control& control : lesson.controls) (names += " --") += control.option;
+  return names;
+}
+
+void list(const TutorialArguments& arguments) {
+  std::vector<Json> entries;
+  for (const Lesson& lesson : lessons()) {
+    const std::string name(lesson.name);
+    const std::string title = readChapter(name).title;
+    entries.push_back({{"lesson", name}, {"title", title}});
+    prose(arguments) << text("  %-21s%s\n", name.c_str(), title.c_str());
+  }
+  prose(arguments) << "\nRun one with: metamarch tutorial hello\n"
+                      "With diagrams: metamarch view --tab tutorial\n";
+  if (arguments.json) printJson({{"lessons", entries}});
+}
+
+Values valuesFor(const TutorialArguments& arguments, const Lesson& lesson) {
+  auto unused = arguments.controls;
+  Values values;
+  for (const Control& control : lesson.controls) {
+    const int value = unused.extract(control.option).mapped().value_or(control.initial);
+    if (values.empty() && value > control.max) requireMemory(lesson, value, false);
+    const bool powers = control.steps == Control::Steps::kPowersOfTwo;
+    if (value < control.min || value > control.max ||
+        (powers && !std::has_single_bit<std::uint64_t>(value))) {
+      throw UsageError(text("--%s must be %sfrom %d to %d for this lesson",
+                            std::string(control.option).c_str(), powers ? "a power of two " : "",
+                            control.min, control.max));
     }
-    all.push_back(textOption("--scene", "INPUT", "The scene for marching-cubes", scene_.name));
-    all.push_back(numberOption("--time", "T", "Seconds into its motion", scene_.options.time));
-    all.push_back(numberOption("--iso", "X", "Its level", scene_.options.level));
-    return joinOptions({all, backendOptions(mesher_), {jsonOption(json_)}});
+    values.push_back(static_cast<int>(value));
+  }
+  for (const auto& [option, value] : unused) {
+    if (value)
+      throw UsageError("--" + std::string(option) + " does not apply: " + optionsOf(lesson));
+  }
+  if (lesson.id != LessonId::kMarchingCubes &&
+      (!arguments.scene.name.empty() || arguments.scene.options.level ||
+       arguments.scene.options.time != 0)) {
+    throw UsageError("--scene, --time and --iso are for marching-cubes: " + optionsOf(lesson));
+  }
+  return values;
+}
+
+void loadScene(const TutorialArguments& arguments, Request& request) {
+  const LoadedFrame frame = Input(arguments.scene.name.empty() ? "classic" : arguments.scene.name,
+                                  arguments.scene.options)
+                                .load();
+  printRemarks(frame);
+  const Scene* scene = std::get_if<Scene>(&frame.source);
+  if (scene == nullptr) {
+    throw Error(Error::Kind::kInvalidInput,
+                arguments.scene.name + ": the lesson needs a scene, not a volume or particles");
+  }
+  request.scene = *scene;
+  request.options = frame.options;
+}
+
+void save(const TutorialArguments& arguments, const Request& request) {
+  if (!arguments.save.ends_with(".cu"))
+    throw UsageError("--save: nvcc needs a name that ends in .cu");
+  const std::string name = std::filesystem::path(arguments.save).filename();
+  writeFile(arguments.save, standaloneSource(*request.lesson, request.values, name));
+  prose(arguments) << "Wrote " << printable(arguments.save) << ". Build and run it with:\n  "
+                   << printable(buildCommand(arguments.save)) << '\n';
+  if (arguments.json)
+    printJson({{"lesson", arguments.lesson},
+               {"file", arguments.save},
+               {"command", buildCommand(arguments.save)}});
+}
+
+void runLesson(const TutorialArguments& arguments, const Request& request) {
+  const Chapter chapter = readChapter(arguments.lesson);
+  prose(arguments) << chapter.title << "\n\n";
+  for (const Paragraph& paragraph : chapter.sections[0].paragraphs) {
+    printWrapped(prose(arguments), (paragraph.bullet ? "- " : "") + paragraph.text);
+    prose(arguments) << std::endl;
   }
 
-  void run() override {
-    if (name_.empty() && save_.empty()) return list();
-    const Lesson* lesson = findLesson(name_);
-    if (lesson == nullptr) {
-      std::string names;
-      for (const Lesson& known : lessons()) (names += names.empty() ? "" : ", ") += known.name;
-      throw UsageError("\"" + name_ + "\" is not a lesson; the lessons are " + names);
-    }
-    Request request{lesson, valuesFor(*lesson), mesher_};
-    if (!save_.empty()) return save(request);
-    if (lesson->id == LessonId::kMarchingCubes) {
-      loadScene(request);
-    } else if (mesher_.threads != 0) {
-      printWarning("--threads sets the CPU mesher's threads, which this lesson does not use; " +
-                   optionsOf(*lesson));
-    }
-    runLesson(request);
+  const Report report = [&] {
+    TerminalRun run(request, prose(arguments));
+    run.run();
+    return run.report();
+  }();
+  if (report.state == Report::State::kCancelled) throw Cancelled();
+  if (report.start_up_ms) {
+    prose(arguments) << text(
+        "Starting CUDA on the %s took %.1f ms, which no time above includes.\n",
+        report.gpu.description.c_str(), *report.start_up_ms);
   }
-
- private:
-  std::ostream& out() const { return json_ ? std::cerr : std::cout; }
-
-  static std::string optionsOf(const Lesson& lesson) {
-    std::string names = std::string(lesson.name) + " takes";
-    for (const Control& control : lesson.controls) (names += " --") += control.option;
-    return names;
-  }
-
-  void list() const {
-    std::vector<Json> entries;
-    for (const Lesson& lesson : lessons()) {
-      const std::string name(lesson.name);
-      const std::string title = readChapter(name).title;
-      entries.push_back(Json::object({{"lesson", name}, {"title", title}}));
-      out() << text("  %-21s%s\n", name.c_str(), title.c_str());
-    }
-    out() << "\nRun one with: metamarch tutorial hello\n"
-             "With diagrams: metamarch view --tab tutorial\n";
-    if (json_) printJson({{"lessons", entries}});
-  }
-
-  Values valuesFor(const Lesson& lesson) const {
-    auto unused = settings_;
-    Values values;
-    for (const Control& control : lesson.controls) {
-      const std::int64_t value = unused.extract(control.option).mapped().value_or(control.initial);
-      if (values.empty() && value > control.max) requireMemory(lesson, value, false);
-      const bool powers = control.steps == Control::Steps::kPowersOfTwo;
-      if (value < control.min || value > control.max ||
-          (powers && !std::has_single_bit<std::uint64_t>(value))) {
-        throw UsageError(text("--%s must be %sfrom %d to %d for this lesson",
-                              std::string(control.option).c_str(), powers ? "a power of two " : "",
-                              control.min, control.max));
-      }
-      values.push_back(static_cast<int>(value));
-    }
-    for (const auto& [option, value] : unused) {
-      if (value)
-        throw UsageError("--" + std::string(option) + " does not apply: " + optionsOf(lesson));
-    }
-    if (lesson.id != LessonId::kMarchingCubes &&
-        (!scene_.name.empty() || scene_.options.level || scene_.options.time != 0)) {
-      throw UsageError("--scene, --time and --iso are for marching-cubes: " + optionsOf(lesson));
-    }
-    return values;
-  }
-
-  void loadScene(Request& request) const {
-    const LoadedFrame frame =
-        Input(scene_.name.empty() ? "classic" : scene_.name, scene_.options).load();
-    printRemarks(frame);
-    const Scene* scene = std::get_if<Scene>(&frame.source);
-    if (scene == nullptr) {
-      throw Error(Error::Kind::kInvalidInput,
-                  scene_.name + ": the lesson needs a scene, not a volume or particles");
-    }
-    request.scene = *scene;
-    request.options = frame.options;
-  }
-
-  void save(const Request& request) const {
-    if (!save_.ends_with(".cu")) throw UsageError("--save: nvcc needs a name that ends in .cu");
-    const std::string name = std::filesystem::path(save_).filename();
-    writeFile(save_, standaloneSource(*request.lesson, request.values, name));
-    out() << "Wrote " << printable(save_) << ". Build and run it with:\n  "
-          << printable(buildCommand(save_)) << '\n';
-    if (json_) printJson({{"lesson", name_}, {"file", save_}, {"command", buildCommand(save_)}});
-  }
-
-  void runLesson(const Request& request) const {
-    const Chapter chapter = readChapter(name_);
-    out() << chapter.title << "\n\n";
-    for (const Paragraph& paragraph : chapter.sections[0].paragraphs) {
-      printWrapped(out(), (paragraph.bullet ? "- " : "") + paragraph.text);
-      out() << std::endl;
-    }
-
-    const Report report = [&] {
-      TerminalRun run(request, out());
-      run.run();
-      return run.report();
-    }();
-    if (report.state == Report::State::kCancelled) throw Cancelled();
-    if (report.start_up_ms) {
-      out() << text("Starting CUDA on the %s took %.1f ms, which no time above includes.\n",
-                    report.gpu.description.c_str(), *report.start_up_ms);
-    }
-    const bool failed = report.state == Report::State::kFailed;
-    if (json_ && (!failed || report.verified() == false)) printReport(*request.lesson, report);
-    if (failed) throw std::runtime_error(name_ + ": " + report.failure);
-    if (!report.gpu.available) printNote("only the CPU half ran: " + report.gpu.description);
-  }
-
-  std::string name_;
-  std::string save_;
-  std::map<std::string_view, std::optional<std::int64_t>> settings_;
-  InputArguments scene_;
-  MesherOptions mesher_;
-  bool json_ = false;
-};
+  const bool failed = report.state == Report::State::kFailed;
+  if (arguments.json && (!failed || report.verified() == false))
+    printReport(*request.lesson, report);
+  if (failed) throw std::runtime_error(arguments.lesson + ": " + report.failure);
+  if (!report.gpu.available) printNote("only the CPU half ran: " + report.gpu.description);
+}
 
 }  // namespace
 
-std::unique_ptr<Command> makeTutorialCommand() {
-  return std::make_unique<TutorialCommand>();
+void runTutorial(const TutorialArguments& arguments) {
+  if (arguments.lesson.empty() && arguments.save.empty()) return list(arguments);
+  const Lesson* lesson = findLesson(arguments.lesson);
+  if (lesson == nullptr) {
+    std::string names;
+    for (const Lesson& known : lessons()) (names += names.empty() ? "" : ", ") += known.name;
+    throw UsageError("\"" + arguments.lesson + "\" is not a lesson; the lessons are " + names);
+  }
+  Request request{lesson, valuesFor(arguments, *lesson), arguments.mesher};
+  if (!arguments.save.empty()) return save(arguments, request);
+  if (lesson->id == LessonId::kMarchingCubes) {
+    loadScene(arguments, request);
+  } else if (arguments.mesher.threads != 0) {
+    printWarning("--threads sets the CPU mesher's threads, which this lesson does not use; " +
+                 optionsOf(*lesson));
+  }
+  runLesson(arguments, request);
 }
 
 }  // namespace metamarch

@@ -1,17 +1,17 @@
 // What `view` and `render` have in common.
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <vector>
 
-#include "app/cli/json.hpp"
 #include "app/cli/shared_options.hpp"
 #include "app/viewer/model/document.hpp"
 #include "app/viewer/render/mesh_feed.hpp"
 
 namespace metamarch {
 
-struct ViewArguments {
+struct DrawingArguments {
   InputArguments input;
   MesherOptions mesher;
   std::optional<glm::ivec2> size;
@@ -21,8 +21,6 @@ struct ViewArguments {
   bool no_interop = false;
   bool json = false;
 
-  std::vector<Option> options(bool input_required);
-
   /// Opens the input, or `classic`, and prints what was chosen for it.
   viewer::Document openDocument() const;
   /// Says why, if it takes the CPU unasked.
@@ -30,7 +28,7 @@ struct ViewArguments {
 };
 
 /// The keys that both commands print. Also says on standard error if CUDA had to copy.
-Json::Members summarize(const viewer::MeshFeed& feed, std::vector<double> frame_ms,
-                        viewer::Quality quality, const std::string& renderer);
+nlohmann::ordered_json summarize(const viewer::MeshFeed& feed, std::vector<double> frame_ms,
+                                 viewer::Quality quality, const std::string& renderer);
 
 }  // namespace metamarch

@@ -38,6 +38,22 @@ class Failures(ProgramTest):
             with self.subTest(arguments):
                 self.assert_fails(2, message, "classic", "-o", "old.ply", *arguments.split())
         self.assert_fails(2, "--output is required", "classic")
+        self.assert_fails(2, "INPUT is required", "-o", "old.ply")
+        self.assert_fails(2, "--output needs a value", "classic", "-o", "--open")
+
+    def test_values_may_be_written_in_several_ways(self) -> None:
+        volume = self.save("a.npy", distances() - 5)
+        for arguments, key, value in [
+            ((volume, "--iso", "-.5"), "iso", -0.5),
+            ((volume, "--iso=+0.1"), "iso", 0.1),
+            ((volume, "--iso", 1, "--iso", "-1e-3"), "iso", -0.001),
+            ((volume, "--iso", 0, "--inside", "BeLow"), "inside", "below"),
+            (("classic", "--samples", "020"), "samples", 20),
+            (("classic", "--samples", "2e1"), "samples", 20),
+        ]:
+            with self.subTest(arguments):
+                output = self.call("export", "--json", "-o", "a.ply", *arguments)
+                self.assertEqual(json.loads(output)[key], value)
 
     def test_other_failures_give_1(self) -> None:
         (self.folder / "bad.json").write_text('{"elements":\n[{"radius": }]}')
