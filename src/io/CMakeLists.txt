@@ -1,10 +1,11 @@
 find_package(ZLIB REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_path(GEMMI_INCLUDE_DIR gemmi/elem.hpp REQUIRED)
+find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
-# nlohmann-json and gemmi are headers only, so users of the installed library need neither.
+# nlohmann-json, gemmi and utfcpp are headers only: users of the installed library need none.
 target_link_libraries(metamarch PRIVATE ZLIB::ZLIB $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-target_include_directories(metamarch SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR})
+target_include_directories(metamarch SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
 
 target_sources(metamarch PRIVATE
   bytes.cpp failure.cpp inflate.cpp input_file.cpp npy.cpp reader.cpp scalar.cpp text.cpp

@@ -1,5 +1,7 @@
 #include "io/text.hpp"
 
+#include <utf8.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -12,27 +14,26 @@
 namespace metamarch::io {
 namespace {
 
-void appendUtf8(std::string& text, std::uint32_t code) {
-  const int followers = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-  constexpr std::uint32_t kLeads[] = {0, 0xc0, 0xe0, 0xf0};
-  text += static_cast<char>(kLeads[followers] | code >> (6 * followers));
-  for (int i = followers - 1; i >= 0; --i) {
-    text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3f));
+std::string fromUtf16(std::string_view bytes, bool big_endian) {
+  if (bytes.size() % 2 != 0) fail("truncated: the UTF-16 text stops in the middle of a character");
+  std::u16string units(bytes.size() / 2, u'\0');
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    units[i] = loadAs<char16_t>(&bytes[2 * i], big_endian);
+  }
+  try {
+    return utf8::utf16to8(units);
+  } catch (const utf8::exception&) {
+    fail("the UTF-16 text is damaged: it has half of a surrogate pair");
   }
 }
 
-std::string fromUtf16(std::string_view units, bool big_endian) {
-  std::string text;
-  for (std::size_t at = 0; at + 2 <= units.size(); at += 2) {
-    std::uint32_t code = loadAs<std::uint16_t>(&units[at], big_endian);
-    if ((code & 0xfc00) == 0xd800 && at + 4 <= units.size()) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3ff) << 10) +
-             (loadAs<std::uint16_t>(&units[at], big_endian) & 0x3ff);
-    }
-    appendUtf8(text, code);
-  }
-  return text;
+/// NUL counts as a space, for the sake of padded files. In text of wider characters it stands
+/// before every digit, so that "12" would be read as 1 and 2.
+void refuseWideText(std::string_view text) {
+  const std::string_view start = text.substr(0, 65536);
+  const auto splits_number = [](char first, char second) { return first == 0 && isDigit(second); };
+  if (std::ranges::adjacent_find(start, splits_number) == start.end()) return;
+  fail("there are NUL bytes in the text; save it as UTF-8, or as UTF-16 with a byte-order mark");
 }
 
 /// The length of an exponent that from_chars does not know: "D-03", or the "-103" that Fortran
@@ -51,15 +52,13 @@ std::size_t fortranExponentLength(std::string_view text) {
 }  // namespace
 
 Bytes decodeText(const Bytes& bytes) {
-  const std::string_view text = bytes.view();
-  if (text.starts_with("\xef\xbb\xbf")) return bytes.from(3);
-  if (text.starts_with("\xff\xfe")) return Bytes(fromUtf16(text.substr(2), false));
-  if (text.starts_with("\xfe\xff")) return Bytes(fromUtf16(text.substr(2), true));
-  if (text.size() >= 4 && (text[0] == 0) != (text[1] == 0) && (text[0] == 0) == (text[2] == 0) &&
-      (text[1] == 0) == (text[3] == 0)) {
-    return Bytes(fromUtf16(text, text[0] == 0));
-  }
-  return bytes;
+  const std::string_view raw = bytes.view();
+  const bool big_endian = raw.starts_with("\xfe\xff");
+  Bytes text = big_endian || raw.starts_with("\xff\xfe")
+                   ? Bytes(fromUtf16(raw.substr(2), big_endian))
+                   : bytes.from(raw.starts_with("\xef\xbb\xbf") ? 3 : 0);
+  refuseWideText(text.view());
+  return text;
 }
 
 std::string_view trim(std::string_view text) {

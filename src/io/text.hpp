@@ -12,7 +12,8 @@
 
 namespace metamarch::io {
 
-/// Drops a byte-order mark, and turns UTF-16 into UTF-8.
+/// Drops a byte-order mark, and turns the UTF-16 that one announces into UTF-8. Throws Error for
+/// UTF-16 that is damaged or has no mark.
 Bytes decodeText(const Bytes& bytes);
 
 /// Counts NUL and Ctrl-Z, with which some programs pad their files.

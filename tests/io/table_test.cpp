@@ -64,11 +64,34 @@ TEST_F(Table, PointsGroupThousandsWhereCommasAreDecimal) {
               ElementsAre(Vec3{1234, 2, 3}, Vec3{4.5, 5, 6}));
 }
 
-TEST_F(Table, ReadsUtf16) {
-  std::string text = "\xff\xfe";
-  for (const char c : std::string("x\ty\tz\r\n1.5\t-2\t1234.25\r\n4\t5.5\t6\r\n"))
-    text += {c, '\0'};
-  EXPECT_EQ(centresOf(read("a.txt", text)), kCentres);
+std::string utf16(std::u16string_view units, bool big_endian) {
+  std::string bytes;
+  for (const char16_t unit : units) {
+    bytes += static_cast<char>(big_endian ? unit >> 8 : unit);
+    bytes += static_cast<char>(big_endian ? unit : unit >> 8);
+  }
+  return bytes;
+}
+
+TEST_F(Table, ReadsUtf16InEitherByteOrder) {
+  for (const bool big_endian : {false, true}) {
+    const std::string text =
+        utf16(u"\ufeffé\t高\t𝑧\r\n1.5\t-2\t1234.25\r\n4\t5.5\t6\r\n", big_endian);
+    EXPECT_EQ(centresOf(read("a.txt", text, {.columns = {"é", "高", "𝑧"}})), kCentres);
+  }
+}
+
+TEST_F(Table, RefusesUtf16ThatIsDamagedOrHasNoMark) {
+  for (const bool big_endian : {false, true}) {
+    EXPECT_THAT(refusal("a.txt", utf16(u"12 3\n45 6\n", big_endian)), HasSubstr("byte-order mark"));
+    EXPECT_THAT(refusal("a.txt", utf16(u"高\n12 3\n", big_endian)), HasSubstr("byte-order mark"));
+    EXPECT_THAT(refusal("a.txt", utf16(u"\ufeff1 2 3", big_endian) + '4'), HasSubstr("truncated"));
+    EXPECT_THAT(refusal("a.txt", utf16(u"\ufeff1 2 3\xd800\n", big_endian)), HasSubstr("damaged"));
+  }
+}
+
+TEST_F(Table, IgnoresPaddingWithNul) {
+  EXPECT_EQ(centresOf(read("a.txt", "1.5 -2 1234.25\n4 5.5 6\n" + std::string(9, '\0'))), kCentres);
 }
 
 TEST_F(Table, FindsRadiusAndColour) {
