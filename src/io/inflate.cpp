@@ -9,7 +9,6 @@
 
 #include "io/failure.hpp"
 #include "io/limits.hpp"
-#include "io/scalar.hpp"
 
 namespace metamarch::io {
 namespace {
@@ -54,28 +53,11 @@ class Inflater {
     return done;
   }
 
-  std::uint64_t skip(std::uint64_t size) {
-    const std::shared_ptr<char> scratch = allocate(kChunk);
-    std::uint64_t done = 0;
-    while (done < size && !ended_) done += read(scratch.get(), std::min(size - done, kChunk));
-    return done;
-  }
-
  private:
   z_stream stream_{};
   std::string_view rest_;
   bool ended_ = false;
 };
-
-/// Refuses a short stream before its data fills memory. A gzip file ends with its unpacked size;
-/// where that does not vouch for a large promise, a dry run does.
-void checkHolds(std::string_view packed, std::uint64_t promised) {
-  checkPromise(promised, saturatingProduct(packed.size(), kBestRatio), kUnit);
-  if (promised <= 64 * kChunk) return;
-  const auto trailer = loadAs<std::uint32_t>(packed.data() + packed.size() - 4, false);
-  if (isGzip(packed) && trailer == static_cast<std::uint32_t>(promised)) return;
-  checkPromise(promised, Inflater(packed).skip(promised), kUnit);
-}
 
 }  // namespace
 
@@ -90,7 +72,7 @@ std::string unpackStart(std::string_view packed, std::size_t size) {
 }
 
 Bytes unpack(std::string_view packed, std::optional<std::uint64_t> promised) {
-  if (promised) checkHolds(packed, *promised);
+  if (promised) checkPromise(*promised, saturatingProduct(packed.size(), kBestRatio), kUnit);
   const std::uint64_t wanted = promised.value_or(kMaxFileBytes);
   Inflater inflater(packed);
   std::unique_ptr<char, void (*)(void*)> memory(nullptr, std::free);
@@ -105,7 +87,7 @@ Bytes unpack(std::string_view packed, std::optional<std::uint64_t> promised) {
     size += inflater.read(grown + size, capacity - size);
   }
   if (promised) checkPromise(*promised, size, kUnit);
-  inflater.skip(kChunk);  // Reaches the checksum.
+  inflater.read(allocate(kChunk).get(), kChunk);  // Reads past any padding, to the checksum.
   const std::string_view view(memory.get(), size);
   return {std::move(memory), view};
 }

@@ -53,6 +53,20 @@ TEST_F(HostileFile, AHugePromiseIsRefusedWithoutAllocating) {
   EXPECT_THAT(refusal("a_40000x2x2_uint8.raw", "1"), HasSubstr("the limit is 32768"));
 }
 
+TEST_F(HostileFile, PackedDataIsReadAcrossMembersAndChecked) {
+  const std::string member = contentsOf(kFolder + "skew_detached.raw.gz");  // 3 x 4 x 5 samples.
+  const std::string header =
+      "NRRD0004\ntype: ushort\nendian: big\ndimension: 3\nsizes: 3 4 10\nencoding: gzip\n\n";
+  const std::vector<double> values = valuesOf(read("a.nrrd", header + member + member));
+  ASSERT_EQ(values.size(), 120);
+  EXPECT_EQ(values[59], 432);
+  EXPECT_EQ(values[119], 432);
+  EXPECT_THAT(refusal("a.nrrd", header + member), HasSubstr("truncated"));
+  std::string damaged = member;
+  damaged[damaged.size() - 8] ^= 1;  // In the checksum.
+  EXPECT_THAT(refusal("a.nrrd", header + member + damaged), HasSubstr("damaged"));
+}
+
 TEST_F(HostileFile, WhatIsNotDataIsNamed) {
   EXPECT_THAT(refusal("a.nii", ""), HasSubstr("a.nii: the file is empty"));
   EXPECT_THAT(refusal("a.docx", "x"), HasSubstr("unknown format '.docx'"));
