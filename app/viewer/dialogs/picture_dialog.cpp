@@ -49,10 +49,8 @@ class PictureSetup final : public Dialog {
       ui::wholeNumber(
           "Frames", frames_, 2, kMostFrames,
           "At " + showNumber(studio.document.fps) + " a second, from the time on the timeline.");
-      const ui::DisabledIf disabled(!has_ffmpeg_);
       ui::checkbox("As a video", video_,
-                   has_ffmpeg_ ? "Without this, each frame is a numbered PNG."
-                               : "Install ffmpeg to make videos.");
+                   "Needs ffmpeg. Without this, each frame is a numbered PNG.");
     }
     const bool video = video_ && kind_ != Kind::kStill;
     if (!video)
@@ -112,8 +110,7 @@ class PictureSetup final : public Dialog {
   glm::ivec2 size_{1920, 1080};
   int samples_;
   int frames_ = kUsualFrames;
-  bool has_ffmpeg_ = hasFfmpeg();
-  bool video_ = has_ffmpeg_;
+  bool video_ = true;
   bool transparent_ = false;
 };
 

@@ -75,18 +75,8 @@ bool isVideo(const std::filesystem::path& path) {
   return containerOf(path) != kContainers.end();
 }
 
-bool hasFfmpeg() {
-  const char* path = std::getenv("PATH");
-  return std::ranges::any_of(
-      split(path != nullptr ? path : "", ':'),
-      [](const std::string& folder) { return access((folder + "/ffmpeg").c_str(), X_OK) == 0; });
-}
-
 VideoWriter::VideoWriter(std::filesystem::path path, glm::ivec2 size, double fps)
     : path_(std::move(path)) {
-  if (!hasFfmpeg()) {
-    fail("a video needs ffmpeg, which is not installed; name a .png to get numbered pictures");
-  }
   const std::string command = "ffmpeg -loglevel error -y -f rawvideo -pix_fmt rgb24 -s " +
                               std::to_string(size.x) + "x" + std::to_string(size.y) + " -r " +
                               showNumber(fps) + " -i pipe:0 " + containerOf(path_)->options +
@@ -104,6 +94,8 @@ VideoWriter::VideoWriter(std::filesystem::path path, glm::ivec2 size, double fps
   input_ = ends[0];
   if (error == 0) return;
   for (int descriptor : {input_, video_, messages_}) close(descriptor);
+  if (error == ENOENT)
+    fail("a video needs ffmpeg, which is not installed; install it, or make numbered PNGs");
   fail(std::string("cannot start ffmpeg: ") + std::strerror(error));
 }
 

@@ -16,9 +16,6 @@ namespace metamarch::viewer {
 std::vector<std::string> videoExtensions();
 bool isVideo(const std::filesystem::path& path);
 
-/// Whether there is an ffmpeg on the PATH.
-bool hasFfmpeg();
-
 /// Every failure is thrown as an Error. The file is made or replaced only when finish succeeds.
 class VideoWriter {
  public:
