@@ -8,6 +8,7 @@ from typing import Any
 
 from desktop import close, drop
 from driver import Window, WindowTest
+from PIL import Image
 
 BALL = {"position": [0, 0, 0], "radius": 1, "strength": 4}
 FRONT = {"camera": {"distance": 6, "yaw": 0, "pitch": 0}}
@@ -213,7 +214,8 @@ class EditingTest(WindowTest):
         window.key("Return")
         picture = self.folder / "scene.png"
         window.wait_until("the picture", picture.exists)
-        self.assertEqual(struct.unpack(">II", picture.read_bytes()[16:24]), (90, 60))
+        with Image.open(picture) as image:
+            self.assertEqual(image.size, (90, 60))
         window.wait_for("dialog", "")
 
         window.click("Picture")

@@ -6,16 +6,16 @@ import json
 import os
 import shutil
 import signal
-import struct
 import subprocess
 import tempfile
 import time
 import unittest
-import zlib
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from driver import PATIENCE_S, PROGRAM
+from PIL import Image
 
 SMALL = ("--size", "96x64", "--samples", "40", "--quality", "fast")
 NO_DISPLAY = {
@@ -25,29 +25,15 @@ NO_DISPLAY = {
 }
 
 
-def read_png(path: Path) -> list[list[bytes]]:
-    """Rows of pixels, from a PNG of 8-bit RGB or RGBA in one chunk."""
-    data = path.read_bytes()
-    width, height, _, kind = struct.unpack(">IIBB", data[16:26])
-    size = 4 if kind == 6 else 3
-    packed = zlib.decompress(data[data.index(b"IDAT") + 4 :])
-    rows, above = [], bytearray(size * (width + 1))
-    for start in range(0, len(packed), size * width + 1):
-        row = bytearray(size) + packed[start + 1 : start + 1 + size * width]
-        for i in range(size, len(row)):
-            a, b, c = row[i - size], above[i], above[i - size]
-            paeth = min((abs(b - c), 0, a), (abs(a - c), 1, b), (abs(a + b - 2 * c), 2, c))[2]
-            row[i] = (row[i] + (0, a, b, (a + b) // 2, paeth)[packed[start]]) % 256
-        rows.append([bytes(row[i : i + size]) for i in range(size, len(row), size)])
-        above = row
-    assert len(rows) == height
-    return rows
+def read_png(path: Path) -> Any:
+    """An array of rows, columns and channels."""
+    with Image.open(path) as picture:
+        return np.array(picture, int)
 
 
 def difference(first: Path, second: Path) -> float:
     """The mean difference between two pictures' bytes."""
-    a, b = (b"".join(itertools.chain(*read_png(path))) for path in (first, second))
-    return sum(abs(x - y) for x, y in zip(a, b, strict=True)) / len(a)
+    return float(np.abs(read_png(first) - read_png(second)).mean())
 
 
 def is_encoding(process: int) -> bool:
@@ -85,11 +71,11 @@ class RenderTest(unittest.TestCase):
         return sorted(path.name for path in self.folder.iterdir())
 
     def test_classic_shows_red_green_and_blue(self) -> None:
-        rows = read_png(self.render("classic", "a.png"))
-        self.assertEqual((len(rows[0]), len(rows)), (96, 64))
+        pixels = read_png(self.render("classic", "a.png"))
+        self.assertEqual(pixels.shape, (64, 96, 3))
         for channel in range(3):
-            pure = [p for p in itertools.chain(*rows) if 3 * p[channel] > sum(p) + 120]
-            self.assertGreater(len(pure), 20)
+            pure = 3 * pixels[..., channel] > pixels.sum(axis=2) + 120
+            self.assertGreater(pure.sum(), 20)
 
     def test_each_material_looks_different(self) -> None:
         materials = ("glossy", "clay", "chrome", "glass", "toon", "normals")
@@ -99,10 +85,10 @@ class RenderTest(unittest.TestCase):
             self.assertGreater(difference(first, second), 0.1, (first, second))
 
     def test_a_transparent_picture_keeps_its_subject_and_its_shadow(self) -> None:
-        rows = read_png(self.render("robot", "a.png", "--transparent"))
-        self.assertEqual((rows[0][0][3], rows[20][48][3]), (0, 255))
-        shadow = [p for p in itertools.chain(*rows[50:]) if p[:3] == bytes(3) and p[3] > 10]
-        self.assertGreater(len(shadow), 20)
+        pixels = read_png(self.render("robot", "a.png", "--transparent"))
+        self.assertEqual((pixels[0, 0, 3], pixels[20, 48, 3]), (0, 255))
+        shadow = (pixels[50:, :, :3] == 0).all(axis=2) & (pixels[50:, :, 3] > 10)
+        self.assertGreater(shadow.sum(), 20)
 
     def test_an_animation_is_the_scene_at_each_time(self) -> None:
         self.render("classic", "f.png", "--frames", "3", "--fps", "2")
