@@ -19,8 +19,8 @@ metamarch_embed(metamarch_lessons embeddedLessonFiles
 
 # The tab.
 add_library(metamarch_tutorial STATIC
-  canvas.cpp code_view.cpp lesson_page.cpp results_view.cpp runner.cpp save_dialog.cpp
-  tutorial_tab.cpp widgets.cpp
+  canvas.cpp code_view.cpp lesson_page.cpp results_view.cpp runner.cpp tutorial_tab.cpp
+  widgets.cpp
   figures/case_cube.cpp figures/field_slice.cpp figures/figures.cpp figures/grid_image.cpp
   figures/introduction.cpp figures/launch_diagram.cpp figures/marching.cpp figures/plot.cpp
   figures/reduction_tree.cpp)

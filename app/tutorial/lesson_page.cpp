@@ -9,6 +9,7 @@
 #include "app/tutorial/widgets.hpp"
 #include "app/ui/icons.hpp"
 #include "app/ui/probe.hpp"
+#include "metamarch/io.hpp"
 
 namespace metamarch::tutorial {
 namespace {
@@ -81,7 +82,14 @@ void LessonPage::drawToolbar(const Surroundings& around, bool offer_source) {
     if (drawChoice("tutorial/show/source", "Source", shows_source_)) shows_source_ = true;
     ImGui::SameLine(0, ui::px(12));
   }
-  save_.draw(lesson_, values_);
+  if (ui::button("Save .cu…", "One file of your own, to change and build with nvcc")) {
+    const auto write = [&lesson = lesson_, values = values_](const std::filesystem::path& path) {
+      const std::string name = path.filename();
+      writeFile(path, standaloneSource(lesson, values, name));
+      return buildCommand(name);
+    };
+    around.save({std::string(lesson_.file), write});
+  }
 
   for (std::size_t i = 0; i < values_.size(); ++i) {
     drawControl(lesson_.controls[i], values_[i]);

@@ -8,7 +8,7 @@
 #include "app/tutorial/figures/figures.hpp"
 #include "app/tutorial/guide.hpp"
 #include "app/tutorial/runner.hpp"
-#include "app/tutorial/save_dialog.hpp"
+#include "app/tutorial/tutorial_tab.hpp"
 
 namespace metamarch::tutorial {
 
@@ -18,6 +18,7 @@ struct Surroundings {
   const BackendStatus& gpu;
   const Scene& scene;
   const MeshOptions& options;
+  const std::function<void(const LessonFile&)>& save;
 };
 
 class LessonPage {
@@ -43,7 +44,6 @@ class LessonPage {
   std::vector<Report> reports_;
   std::unique_ptr<Figures> figures_;
   CodeView code_;
-  SaveDialog save_;
   bool shows_source_ = false;     ///< In place of the text, where there is no room for both.
   bool follows_results_ = false;  ///< Keeps them in view from a click on Run until the run ends.
 };

@@ -100,7 +100,7 @@ void TutorialTab::draw(const TabContext& context) {
   const bool live = context.scene != nullptr && context.scene->elements.size() <= kMostElements;
   const MeshOptions options = live ? context.options : MeshOptions{.time = context.options.time};
   const Surroundings around{state.runner, state.gpu, live ? *context.scene : state.stand_in,
-                            options};
+                            options, context.save};
 
   ImGui::BeginChild("contents", {ui::px(kContentsWidth), 0});
   state.drawContents();

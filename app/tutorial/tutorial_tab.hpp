@@ -1,16 +1,27 @@
 // The CUDA tutorial, as a page of the window.
 #pragma once
 
+#include <filesystem>
+#include <functional>
 #include <memory>
+#include <string>
 
 #include "metamarch/mesher.hpp"
 
 namespace metamarch::tutorial {
 
+/// A lesson and its settings, as one standalone .cu file.
+struct LessonFile {
+  std::string name;  ///< To suggest.
+  /// Writes it, and returns the command that builds and runs it in that folder. Throws Error.
+  std::function<std::string(const std::filesystem::path&)> write;
+};
+
 /// What the tab is told about the window around it, on every frame.
 struct TabContext {
   const Scene* scene = nullptr;  ///< The live scene. Null while a volume or particles are shown.
   MeshOptions options{};         ///< As the window meshes it, with the current time.
+  std::function<void(const LessonFile&)> save;  ///< Asks the user where, and writes it.
 };
 
 /// Owns the lessons' controls, their results and the thread that runs them. Constructing it is

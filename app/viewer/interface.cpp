@@ -75,7 +75,7 @@ void Interface::draw(Studio& studio, const Readings& readings, const ui::Events&
   if (studio.tab == Tab::kStudio) {
     drawStudio(studio, readings, top);
   } else {
-    drawTutorial(studio.document, top);
+    drawTutorial(studio, top);
     const ImVec2 display = ImGui::GetIO().DisplaySize;
     drawMessages(studio, {display.x / 2, display.y - px(10)}, display.x);
   }
@@ -113,11 +113,13 @@ void Interface::drawStudio(Studio& studio, const Readings& readings, float top) 
   drawMessages(studio, {left + view.x / 2, top + view.y - px(10)}, view.x - px(20));
 }
 
-void Interface::drawTutorial(const Document& document, float top) {
+void Interface::drawTutorial(Studio& studio, float top) {
+  const Document& document = studio.document;
   const ImVec2 display = ImGui::GetIO().DisplaySize;
   beginPane("tutorial", {0, top}, {display.x, display.y - top});
   tutorial_.draw(
-      {document.data() == nullptr ? &document.content.scene : nullptr, document.job().options});
+      {document.data() == nullptr ? &document.content.scene : nullptr, document.job().options,
+       [&](const tutorial::LessonFile& file) { studio.show(lessonDialog(studio, file)); }});
   ImGui::End();
 }
 

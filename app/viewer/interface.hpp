@@ -18,7 +18,7 @@ class Interface {
 
  private:
   void drawStudio(Studio& studio, const Readings& readings, float top);
-  void drawTutorial(const Document& document, float top);
+  void drawTutorial(Studio& studio, float top);
 
   Viewport viewport_;
   tutorial::TutorialTab tutorial_;

@@ -92,6 +92,19 @@ class TabTest(WindowTest):
         window.click("Save")
         self.assertIn(window.value("tutorial/save/command"), (self.folder / "hello.cu").read_text())
 
+    def test_asks_before_saving_over_a_file(self) -> None:
+        taken = self.folder / "mine.cu"
+        taken.write_text("precious")
+        window = self.open_page("hello")
+        window.click("Save .cu…")
+        window.enter("mine")
+        self.assertEqual(taken.read_text(), "precious")
+        window.click("Replace")
+        window.wait_for("dialog", "Saved mine.cu")
+        self.assertIn("__global__", taken.read_text())
+        window.click("Close")
+        window.wait_for("dialog", "")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "app/tutorial/tutorial_tab.hpp"
 #include "app/ui/input.hpp"
 #include "app/viewer/studio.hpp"
 
@@ -55,5 +56,6 @@ std::filesystem::path suggestPath(const Studio& studio, const std::string& exten
 
 std::shared_ptr<Dialog> exportDialog();
 std::shared_ptr<Dialog> pictureDialog(const Document& document);
+std::shared_ptr<Dialog> lessonDialog(const Studio& studio, const tutorial::LessonFile& file);
 
 }  // namespace metamarch::viewer
