@@ -91,8 +91,9 @@ constexpr void addTriangles(const Edges& loop, const Spans& apex, int from, int 
   out.triangles[out.triangle_count++] = {static_cast<std::uint8_t>(loop[from]),
                                          static_cast<std::uint8_t>(loop[tip]),
                                          static_cast<std::uint8_t>(loop[to])};
-  addTriangles(loop, apex, from, tip, out);
-  addTriangles(loop, apex, tip, to, out);
+  // nvcc 12.0 fails to evaluate these calls at compile time if they are given `tip` itself.
+  addTriangles(loop, apex, from, apex[from][to], out);
+  addTriangles(loop, apex, apex[from][to], to, out);
 }
 
 /// Adds the triangulation with the cheapest diagonals, by dynamic programming over the loop's arcs.

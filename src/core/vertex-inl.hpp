@@ -81,7 +81,7 @@ METAMARCH_HD Crossing refine(Nearby& nearby, const Edge& edge, const Level& leve
     const Mask done = search.update(edge, level, probe.value, probe.gradient);
     if (inAllLanes(done) || probes == kMaxProbes) {
       if constexpr (Colored) {
-        constexpr float kDefaultGrey = 0.6038F;  // Color{} in linear light.
+        [[maybe_unused]] constexpr float kDefaultGrey = 0.6038F;  // Color{} in linear light.
         color = select(probe.color_weight >= FLT_MIN,
                        scaled(probe.color, reciprocal(probe.color_weight)),
                        {kDefaultGrey, kDefaultGrey, kDefaultGrey});
