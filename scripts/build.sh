@@ -27,26 +27,41 @@ nvidia_repository() {
   fi
 }
 
-# A toolkit newer than the driver builds programs that the driver refuses, so match the driver.
-toolkit_package() {
-  local version
-  version=$(nvidia-smi 2>/dev/null | sed -n 's/.*CUDA Version: *\(1[2-9]\)\.\([0-9]*\).*/\1-\2/p' || true)
-  echo "cuda-toolkit-${version:-12}"
+# The major version of the newest CUDA that the driver takes. Its banner says "CUDA Version: 12.4",
+# or in later drivers "CUDA UMD Version: 13.3".
+driver_cuda() {
+  nvidia-smi 2>/dev/null | sed -En 's/.*CUDA (UMD )?Version *: *([0-9]+).*/\2/p' | head -n1 || true
 }
 
+# CUDA 13 dropped the cards below sm_75.
+has_card_below_sm_75() {
+  nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null |
+    awk '/^[0-9]+\.[0-9]/ && $1 < 7.5 { found = 1 } END { exit !found }'
+}
+
+# The package names only a major version: NVIDIA's repositories lack the older minor ones, and a
+# driver runs machine code from any toolkit of its own major version.
 print_nvcc_steps() {
+  local major
+  major=$(driver_cuda)
+  if ((${major:-12} < 12)); then
+    echo "metamarch runs on the CPU, since this machine's NVIDIA driver takes only CUDA $major."
+    echo "To use the GPU, update the driver to 525 or later, and run this command again."
+    return
+  fi
+  if has_card_below_sm_75; then major=12; fi
   cat <<EOF
 
-This machine has an NVIDIA driver but no working nvcc 12 or later, so metamarch runs on the CPU.
+This machine has an NVIDIA driver but no nvcc that can build for it, so metamarch runs on the CPU.
 To use the GPU, install the CUDA Toolkit from NVIDIA. These steps leave your driver as it is:
 
   wget https://developer.download.nvidia.com/compute/cuda/repos/$(nvidia_repository)/cuda-keyring_1.1-1_all.deb
   sudo dpkg -i cuda-keyring_1.1-1_all.deb
   sudo apt-get update
-  sudo apt-get install $(toolkit_package)
+  sudo apt-get install cuda-toolkit-${major:-12}
 
-Then run this command again: it finds nvcc in /usr/local/cuda and builds with CUDA. The driver must
-be 525 or later. For other systems, see https://developer.nvidia.com/cuda-downloads
+Then run this command again: it finds nvcc under /usr/local and builds with CUDA.
+For other systems, see https://developer.nvidia.com/cuda-downloads
 
 EOF
 }

@@ -1,6 +1,8 @@
 """Builds examples/ as a project of its own, and runs it."""
 
 import os
+import re
+import shlex
 import subprocess
 import tempfile
 import unittest
@@ -15,6 +17,21 @@ class PackageTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory(prefix="metamarch-")
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
+
+    def stand_in(self, name: str, script: str) -> None:
+        """Writes a shell script to the folder's bin, for a test to put first on its PATH."""
+        file = self.folder / "bin" / name
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(f"#!/bin/sh\n{script}\n")
+        file.chmod(0o755)
+
+    def stand_in_driver(self, *cards: str, banner: str = "") -> None:
+        """An nvidia-smi that knows GPUs of these compute capabilities."""
+        query = "--query-gpu=compute_cap --format=csv,noheader"
+        listing = "printf '%s\\n' " + shlex.join(cards)
+        self.stand_in(
+            "nvidia-smi", f'if [ "$*" = "{query}" ]; then {listing}; else echo "| {banner} |"; fi'
+        )
 
     def call(self, *command: str | Path) -> str:
         """Runs a command that must succeed, and returns its standard output."""

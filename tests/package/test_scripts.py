@@ -17,18 +17,12 @@ class ScriptsTest(PackageTest):
         shutil.copy(SOURCE / "run.sh", self.checkout)
         (self.checkout / "build").mkdir()
         (self.checkout / "build/metamarch").symlink_to(BUILD / "metamarch")
-        (self.folder / "bin").mkdir()
         self.stand_in("cmake", "echo building")
         self.stand_in("sudo", 'exec "$@"')
         self.stand_in("apt-get", f'echo "$*" >> "{self.folder}/apt.log"')
         self.stand_in("apt-cache", "echo '  Candidate: 2.0'")
         self.stand_in("nvidia-smi", "exit 1")
         self.want("build dpkg")
-
-    def stand_in(self, name: str, script: str) -> None:
-        file = self.folder / "bin" / name
-        file.write_text(f"#!/bin/sh\n{script}\n")
-        file.chmod(0o755)
 
     def want(self, *lines: str) -> None:
         (self.checkout / "scripts/packages.txt").write_text("\n".join(lines) + "\n")
@@ -67,13 +61,34 @@ class ScriptsTest(PackageTest):
         self.assertIn("libabsent-dev: version 2.0 is older than 3", run.stderr)
         self.assertNotIn("install", (self.folder / "apt.log").read_text())
 
-    def test_a_driver_without_nvcc_gets_the_steps(self) -> None:
-        self.stand_in("nvidia-smi", "echo '| Driver Version: 550.54   CUDA Version: 12.4 |'")
-        cache = self.checkout / "build/CMakeCache.txt"
-        cache.write_text("METAMARCH_CUDA:BOOL=ON\nMETAMARCH_HAS_CUDA:INTERNAL=OFF\n")
-        self.assertIn("sudo apt-get install cuda-toolkit-12-4", self.run_sh("info").stderr)
-        cache.write_text("METAMARCH_CUDA:BOOL=ON\nMETAMARCH_HAS_CUDA:INTERNAL=ON\n")
-        self.assertNotIn("cuda-toolkit", self.run_sh("info").stderr)
+    def advice(self, banner: str, *cards: str, has_cuda: str = "OFF") -> str:
+        """What run.sh says beside a driver with this banner and these compute capabilities."""
+        self.stand_in_driver(*cards, banner=banner)
+        cache = f"METAMARCH_CUDA:BOOL=ON\nMETAMARCH_HAS_CUDA:INTERNAL={has_cuda}\n"
+        (self.checkout / "build/CMakeCache.txt").write_text(cache)
+        run = self.run_sh("--version")
+        self.assertEqual(run.returncode, 0, run.stderr)
+        return run.stderr
+
+    def test_a_driver_without_nvcc_gets_the_steps_for_its_major_version(self) -> None:
+        for banner, cards, major in (
+            ("Driver Version: 550.54.15   CUDA Version: 12.4", ["8.6"], 12),
+            ("Driver Version: 580.95.05   CUDA Version: 13.0", ["7.5", "12.0"], 13),
+            ("KMD Version: 610.43.02   CUDA UMD Version: 13.3", ["9.0"], 13),
+            ("Driver Version: 580.95.05   CUDA Version: 13.0", ["8.6", "7.0"], 12),
+            ("KMD Version: 610.43.02   CUDA UMD Version: 13.3", ["6.1"], 12),
+            ("Driver Version: 580.95.05   CUDA Version: N/A", ["[N/A]"], 12),
+        ):
+            with self.subTest(banner=banner, cards=cards):
+                self.assertIn(f"install cuda-toolkit-{major}\n", self.advice(banner, *cards))
+
+    def test_a_driver_from_before_cuda_12_gets_no_toolkit(self) -> None:
+        advice = self.advice("Driver Version: 520.61.05   CUDA Version: 11.8", "8.6")
+        self.assertIn("update the driver to 525", advice)
+        self.assertNotIn("cuda-toolkit", advice)
+
+    def test_a_build_with_cuda_gets_no_steps(self) -> None:
+        self.assertNotIn("cuda-toolkit", self.advice("CUDA Version: 12.4", "8.6", has_cuda="ON"))
 
 
 if __name__ == "__main__":
