@@ -33,6 +33,7 @@ endfunction()
 
 add_subdirectory(mesher)
 add_subdirectory(io)
+add_subdirectory(released)
 if(METAMARCH_APP)
   add_subdirectory(cli)
   add_subdirectory(viewer)
