@@ -15,3 +15,9 @@ endif()
 
 add_executable(two_balls two_balls.cpp)
 target_link_libraries(two_balls PRIVATE metamarch::metamarch)
+
+# The library is static, so this takes only the mesher from it. With --as-needed, which is the
+# default of Debian's and Ubuntu's GCC, it then loads none of the readers' libraries.
+add_executable(mesh_array mesh_array.cpp)
+target_link_libraries(mesh_array PRIVATE metamarch::metamarch)
+target_link_options(mesh_array PRIVATE LINKER:--as-needed)

@@ -53,3 +53,13 @@ class PackageTest(unittest.TestCase):
             b"element face %d\n" % triangles, (self.folder / "two_balls.ply").read_bytes()
         )
         self.assertNotRegex(self.call("ldd", program), "libSDL|libGL|libOpenGL")
+
+        only_meshes = self.folder / "example/mesh_array"
+        self.assertGreater(int(self.call(only_meshes).split()[0]), 1000)
+        needed = re.findall(r"NEEDED +([^.\s]+)", self.call("objdump", "-p", only_meshes))
+        runtime = re.compile(r"ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)")
+        libraries = {name for name in needed if not runtime.fullmatch(name)}
+        self.assertEqual(libraries - {"libhwy"}, {"libtbb"})  # Highway may be static.
+        # The readers' header-only libraries would come with the readers themselves.
+        self.assertIn("metamarch::writeMesh", self.call("nm", "-C", program))
+        self.assertNotRegex(self.call("nm", "-C", only_meshes), "metamarch::io::|nlohmann|gemmi")
