@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(metamarch VERSION 0.1.0 DESCRIPTION "Fast, closed marching-cubes meshes" LANGUAGES CXX)
 
 option(METAMARCH_CUDA "Build the CUDA back end, if nvcc 12 or later is found" ON)
+option(METAMARCH_ALL_GPUS "Build kernels for every GPU generation, not only for this machine" OFF)
 option(METAMARCH_APP "Build the program (needs SDL2, OpenGL and ImGui)" ${PROJECT_IS_TOP_LEVEL})
 option(METAMARCH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(METAMARCH_WERROR "Treat compiler warnings as errors" OFF)

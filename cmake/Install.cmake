@@ -1,4 +1,4 @@
-# `cmake --install build`, and `cpack --config build/CPackConfig.cmake` for a .deb.
+# `cmake --install build`, and CPack's settings for the .deb. See docs/building.md.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
@@ -36,5 +36,10 @@ a command line and a C++ library.")
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libgl1-mesa-dri")
   # For videos, and for linking to the library.
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libtbb-dev, libhwy-dev, libmeshoptimizer-dev, zlib1g-dev")
+  if(METAMARCH_HAS_CUDA AND NOT METAMARCH_ALL_GPUS)
+    set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackWarning.cmake)
+    file(WRITE ${CPACK_PROJECT_CONFIG_FILE} "message(WARNING \"This package has kernels only for \
+${CMAKE_CUDA_ARCHITECTURES}. The preset 'package' builds them for every GPU.\")\n")
+  endif()
   include(CPack)
 endif()

@@ -15,10 +15,7 @@ class FetchContentTest(PackageTest):
         self.call(*git, "init", "--initial-branch=main")
         self.call(*git, "add", "--all")
         self.call(*git, "commit", "--no-gpg-sign", "--no-verify", "--message=Snapshot")
-        # One architecture, as PTX, is the quickest to compile and runs on any recent GPU.
-        self.check_example(
-            f"-DMETAMARCH_GIT_URL={copy.as_uri()}", "-DCMAKE_CUDA_ARCHITECTURES=75-virtual"
-        )
+        self.check_example(f"-DMETAMARCH_GIT_URL={copy.as_uri()}")
 
 
 if __name__ == "__main__":
