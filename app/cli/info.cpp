@@ -17,7 +17,7 @@ namespace metamarch {
 namespace {
 
 /// Facts, each kept both as a JSON member and as a line for people.
-class Report {
+class InfoReport {
  public:
   /// An empty text leaves the line out.
   void add(const std::string& key, const Json& value, const std::string& text) {
@@ -68,7 +68,7 @@ Box boxOfPoints(std::span<const Vec3> points) {
   return box;
 }
 
-void describe(const Scene& scene, const MeshOptions& options, Report& report) {
+void describe(const Scene& scene, const MeshOptions& options, InfoReport& report) {
   std::vector<Vec3> centres;
   centres.reserve(scene.elements.size());
   for (const Element& element : scene.elements) centres.push_back(element.position);
@@ -78,7 +78,7 @@ void describe(const Scene& scene, const MeshOptions& options, Report& report) {
   report.addNumber("iso", options.level.value_or(scene.threshold));
 }
 
-void describe(const Particles& particles, const MeshOptions& options, Report& report) {
+void describe(const Particles& particles, const MeshOptions& options, InfoReport& report) {
   report.addCount("count", particles.positions.size());
   report.addBox(boxOfCentres(particles));
   if (particles.radii.empty()) {
@@ -91,7 +91,7 @@ void describe(const Particles& particles, const MeshOptions& options, Report& re
   report.addCount("samples", options.samples);
 }
 
-void describe(const Volume& volume, const MeshOptions& options, Report& report) {
+void describe(const Volume& volume, const MeshOptions& options, InfoReport& report) {
   const auto [nx, ny, nz] = volume.dims;
   report.add("dims", volume.dims,
              std::to_string(nx) + " x " + std::to_string(ny) + " x " + std::to_string(nz));
@@ -100,7 +100,7 @@ void describe(const Volume& volume, const MeshOptions& options, Report& report) 
   Vec3 spacing{};
   for (int axis = 0; axis < 3; ++axis)
     spacing[axis] = std::hypot(m[0][axis], m[1][axis], m[2][axis]);
-  report.add("spacing", spacing, Report::show(spacing));
+  report.add("spacing", spacing, InfoReport::show(spacing));
   report.add("affine", m, "");
   report.addBox(boxOfPoints(cornersOf({volume.dims, m})));
   if (const std::optional<ValueRange> range = rangeOf(volume)) {
@@ -113,7 +113,7 @@ void describe(const Volume& volume, const MeshOptions& options, Report& report) 
   report.addText("inside", insideName(options.inside));
 }
 
-void describeInput(const InputArguments& arguments, Report& report) {
+void describeInput(const InputArguments& arguments, InfoReport& report) {
   const Input input(arguments.name, arguments.options);
   const LoadedFrame loaded = input.load(arguments.frame);
   for (const std::string& warning : loaded.warnings) printWarning(warning);
@@ -135,7 +135,7 @@ void describeInput(const InputArguments& arguments, Report& report) {
   }
 }
 
-void describeMachine(Report& report) {
+void describeMachine(InfoReport& report) {
   report.addText("version", METAMARCH_VERSION);
   const BackendStatus cuda = backendStatus(Backend::kCuda);
   for (const auto& [backend, status] :
@@ -154,7 +154,7 @@ void describeMachine(Report& report) {
 
 void runInfo(const InfoArguments& arguments) {
   if (arguments.mesher.backend == Backend::kCuda) resolveBackend(Backend::kCuda);
-  Report report;
+  InfoReport report;
   if (arguments.input.name.empty()) {
     describeMachine(report);
   } else {

@@ -12,8 +12,8 @@
 namespace metamarch {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-constexpr ValueRange kNoValues{kInfinity, -kInfinity};
+constexpr ValueRange kNoValues{std::numeric_limits<double>::infinity(),
+                               -std::numeric_limits<double>::infinity()};
 
 /// Calls `visit` with spans of the stored samples, from several threads.
 template <class Visit>

@@ -13,7 +13,7 @@
 namespace metamarch {
 namespace {
 
-constexpr std::size_t kRun = 1 << 14;
+constexpr std::size_t kMeasureRun = 1 << 14;
 
 MeshMeasures measure(std::span<const Vec3f> positions, std::span<const Triangle> triangles,
                      const Progress& progress) {
@@ -38,7 +38,7 @@ MeshMeasures measure(std::span<const Vec3f> positions, std::span<const Triangle>
     return sums;
   };
   const Sums sums =
-      parallelReduce(triangles.size(), kRun, Sums{}, add, [](const Sums& a, const Sums& b) {
+      parallelReduce(triangles.size(), kMeasureRun, Sums{}, add, [](const Sums& a, const Sums& b) {
         return Sums{a[0] + b[0], a[1] + b[1]};
       });
   measures.area = sums[0] / 2;
@@ -63,7 +63,7 @@ std::vector<std::uint32_t> mergeEqual(std::span<const Vec3f> points, const Progr
     return hash >> (64 - bits);
   };
   parallelFor(points.size(), [&](std::size_t i) {
-    if (i % kRun == kRun - 1) meter.add(kRun);
+    if (i % kMeasureRun == kMeasureRun - 1) meter.add(kMeasureRun);
     constexpr std::size_t kAhead = 16;  // Every slot is a cache miss.
     if (i + kAhead < points.size()) __builtin_prefetch(&slots[slot_of(i + kAhead)], 1);
     for (std::size_t slot = slot_of(i);; slot = (slot + 1) & (slots.size() - 1)) {

@@ -10,7 +10,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using VolumeFile = FileTest;
 
-const std::string kFolder(kFormatsFolder);
 const std::string kEightBytes = "\1\2\3\4\5\6\7\10";
 const std::string kNrrd = "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 2 2 2\n";
 const std::string kMeta = "NDims = 3\nDimSize = 2 2 2\nElementType = MET_UCHAR\n";
@@ -45,7 +44,7 @@ TEST_F(VolumeFile, GivesWhatItsUsualLibraryWrote) {
   for (const auto& [prefix, transform] : places) {
     for (const std::string& name : formatFiles({prefix})) {
       SCOPED_TRACE(name);
-      const InputFile file(kFolder + name);
+      const InputFile file(std::string(kFormatsFolder) + name);
       ASSERT_EQ(file.frames(), name.find("frames") == std::string::npos ? 1 : 2);
       for (std::size_t k = 0; k < file.frames(); ++k) {
         const FileFrame frame = file.read(k);
@@ -60,7 +59,7 @@ TEST_F(VolumeFile, GivesWhatItsUsualLibraryWrote) {
 
 TEST_F(VolumeFile, ConvertsBetweenRasAndLps) {
   const FileFrame converted =
-      InputFile(kFolder + "turn.mhd", {.world = AnatomicalFrame::kRas}).read();
+      InputFile(std::string(kFormatsFolder) + "turn.mhd", {.world = AnatomicalFrame::kRas}).read();
   EXPECT_EQ(converted.world, "RAS");
   EXPECT_EQ(converted.units, "mm");
   expectTransform(converted, {{{-0.6, 1.6, 0, -10}, {-0.8, -1.2, 0, 20}, {0, 0, -0.5, 30}}});
@@ -68,8 +67,11 @@ TEST_F(VolumeFile, ConvertsBetweenRasAndLps) {
   const std::string las = kNrrd + "space: left-anterior-superior\nencoding: raw\n\n" + kEightBytes;
   expectTransform(read("a.nrrd", las, {.world = AnatomicalFrame::kLps}),
                   {{{1, 0, 0, 0}, {0, -1, 0, 0}, {0, 0, 1, 0}}});
-  EXPECT_THAT(InputFile(kFolder + "spaced.mrc", {.world = AnatomicalFrame::kLps}).read().warnings,
-              ElementsAre(HasSubstr("not converted")));
+  EXPECT_THAT(
+      InputFile(std::string(kFormatsFolder) + "spaced.mrc", {.world = AnatomicalFrame::kLps})
+          .read()
+          .warnings,
+      ElementsAre(HasSubstr("not converted")));
 }
 
 TEST_F(VolumeFile, TransposesAnArrayLargerThanATile) {

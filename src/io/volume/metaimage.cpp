@@ -11,7 +11,7 @@ namespace metamarch::io {
 namespace {
 
 /// Leaves `lines` after ElementDataFile, which is always the last field.
-Fields readFields(Lines& lines) {
+Fields readMetaImageFields(Lines& lines) {
   constexpr std::pair<std::string_view, std::string_view> kSynonyms[] = {
       {"Offset", "position origin"},
       {"TransformMatrix", "rotation orientation"},
@@ -47,7 +47,7 @@ Scalar scalarOfElement(std::string_view type) {
   fail("the ElementType " + quote(type) + " is not a kind of number");
 }
 
-StoredVolume describe(const Fields& fields) {
+StoredVolume describeMetaImage(const Fields& fields) {
   StoredVolume stored;
   stored.scalar = scalarOfElement(fields.require("ElementType"));
   stored.big_endian = isTrue(fields, "BinaryDataByteOrderMSB", false);
@@ -80,8 +80,8 @@ StoredVolume describe(const Fields& fields) {
 
 Reader openMetaImage(const OpenFile& file) {
   Lines lines(file.bytes.view());
-  const Fields fields = readFields(lines);
-  StoredVolume stored = describe(fields);
+  const Fields fields = readMetaImageFields(lines);
+  StoredVolume stored = describeMetaImage(fields);
   const bool binary = isTrue(fields, "BinaryData", true);
   if (!binary) stored.markParsed();
   const auto decode = [&](const Bytes& bytes, std::uint64_t size) {

@@ -28,7 +28,7 @@ enum Word {
   kOrigin = 50,
 };
 
-struct Header {
+struct MrcHeader {
   const char* bytes;
   bool big_endian;
 
@@ -42,10 +42,10 @@ struct Header {
 };
 
 /// Old files have a wrong machine stamp or none, but small numbers are small in only one order.
-Header readHeader(std::string_view file) {
+MrcHeader readMrcHeader(std::string_view file) {
   if (file.size() < kHeaderBytes) fail("truncated: an MRC header alone has 1024 bytes");
   for (const bool big_endian : {false, true}) {
-    const Header header{file.data(), big_endian};
+    const MrcHeader header{file.data(), big_endian};
     const auto below = [&](int word, std::uint32_t limit) {
       return static_cast<std::uint32_t>(header.integer(word)) < limit;
     };
@@ -57,7 +57,7 @@ Header readHeader(std::string_view file) {
   fail("not an MRC or CCP4 map: its sizes, mode or axis order make no sense");
 }
 
-Scalar scalarOfMode(const Header& header) {
+Scalar scalarOfMode(const MrcHeader& header) {
   const int mode = header.integer(kMode);
   if (mode == 0) {  // IMOD marks its files, and says whether their bytes are signed.
     constexpr std::int32_t kImod = 1146047817;
@@ -85,7 +85,7 @@ std::array<Vec3, 3> cellDirections(const Vec3& degrees) {
   return {{{1, 0, 0}, {gamma, sine, 0}, {beta, y, std::sqrt(1 - beta * beta - y * y)}}};
 }
 
-std::array<int, 3> axisOrder(const Header& header) {
+std::array<int, 3> axisOrder(const MrcHeader& header) {
   constexpr std::array kPlain = {1, 2, 3};
   const std::array order = {header.integer(kAxisOrder), header.integer(kAxisOrder + 1),
                             header.integer(kAxisOrder + 2)};
@@ -96,7 +96,7 @@ std::array<int, 3> axisOrder(const Header& header) {
   return order;
 }
 
-void place(const Header& header, StoredVolume& stored) {
+void place(const MrcHeader& header, StoredVolume& stored) {
   const std::array<Vec3, 3> directions = cellDirections(header.reals(kCellAngles));
   const Vec3 lengths = header.reals(kCellLengths);
   const bool sized = lengths[0] > 0 && lengths[1] > 0 && lengths[2] > 0;
@@ -126,7 +126,7 @@ void place(const Header& header, StoredVolume& stored) {
 }  // namespace
 
 Reader openMrc(const OpenFile& file) {
-  const Header header = readHeader(file.bytes.view());
+  const MrcHeader header = readMrcHeader(file.bytes.view());
   StoredVolume stored;
   stored.scalar = scalarOfMode(header);
   stored.big_endian = header.big_endian;

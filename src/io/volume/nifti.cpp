@@ -39,7 +39,7 @@ constexpr Layout kVersion2 = {
     {176, kFloat64}, {500, kInt32}, {344, kInt32}, {352, kFloat64}, {400, kFloat64}};
 // clang-format on
 
-struct Header {
+struct NiftiHeader {
   std::string bytes;
   Layout layout{};
   bool big_endian = false;
@@ -51,7 +51,7 @@ struct Header {
 };
 
 /// The header starts with its own size, which gives both the version and the byte order.
-Header readHeader(std::string_view file) {
+NiftiHeader readNiftiHeader(std::string_view file) {
   const std::string start = isGzip(file) ? unpackStart(file, kVersion2.size)
                                          : std::string(file.substr(0, kVersion2.size));
   for (const Layout& layout : {kVersion1, kVersion2}) {
@@ -77,7 +77,7 @@ Scalar scalarOfCode(int code) {
        " is not supported; a surface needs real numbers, not colours, bits or complex numbers");
 }
 
-std::vector<Axis> axesOf(const Header& header) {
+std::vector<Axis> axesOf(const NiftiHeader& header) {
   const double rank = header.get(header.layout.dim);
   if (rank < 1 || rank > 7) fail("dim[0], the number of axes, is not from 1 to 7");
   std::vector<Axis> axes;
@@ -90,12 +90,12 @@ std::vector<Axis> axesOf(const Header& header) {
   return axes;
 }
 
-double spacingOf(const Header& header, std::size_t axis) {
+double spacingOf(const NiftiHeader& header, std::size_t axis) {
   const double spacing = std::abs(header.get(header.layout.pixdim, axis + 1));
   return spacing > 0 ? spacing : 1;
 }
 
-void placeByQuaternion(const Header& header, StoredVolume& stored) {
+void placeByQuaternion(const NiftiHeader& header, StoredVolume& stored) {
   const auto part = [&](int i) { return header.get(header.layout.quaternion, i); };
   // The first part is implied by unit length. Near a half turn, rounding leaves it as noise.
   const double squares = part(0) * part(0) + part(1) * part(1) + part(2) * part(2);
@@ -115,7 +115,7 @@ void placeByQuaternion(const Header& header, StoredVolume& stored) {
   stored.setColumn(3, Vec3{part(3), part(4), part(5)});
 }
 
-void place(const Header& header, StoredVolume& stored) {
+void place(const NiftiHeader& header, StoredVolume& stored) {
   const Layout& layout = header.layout;
   const bool nifti = header.magic() == "n+" || header.magic() == "ni";  // Or else Analyze 7.5.
   if (nifti && header.get(layout.codes, 1) > 0) {
@@ -141,7 +141,7 @@ std::filesystem::path imageBeside(const std::filesystem::path& header) {
 }  // namespace
 
 Reader openNifti(const OpenFile& file) {
-  const Header header = readHeader(file.bytes.view());
+  const NiftiHeader header = readNiftiHeader(file.bytes.view());
   const Layout& layout = header.layout;
   StoredVolume stored;
   stored.scalar = scalarOfCode(static_cast<int>(header.get(layout.datatype)));

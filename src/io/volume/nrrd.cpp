@@ -13,7 +13,7 @@ namespace metamarch::io {
 namespace {
 
 /// Leaves `lines` at the data, or at the list of data files.
-Fields readFields(Lines& lines) {
+Fields readNrrdFields(Lines& lines) {
   if (!lines.next().value_or("").starts_with("NRRD")) {
     fail("not a NRRD file: it does not start with 'NRRD'");
   }
@@ -94,7 +94,7 @@ std::string worldOf(std::string_view space) {
   return std::string(space);
 }
 
-StoredVolume describe(const Fields& fields) {
+StoredVolume describeNrrd(const Fields& fields) {
   StoredVolume stored;
   const std::optional<Scalar> scalar = scalarNamed(fields.require("type"));
   if (!scalar) fail("the type " + quote(fields.require("type")) + " is not a kind of number");
@@ -163,8 +163,8 @@ Bytes decode(const Fields& fields, Scalar scalar, Bytes bytes, std::uint64_t siz
 
 Reader openNrrd(const OpenFile& file) {
   Lines lines(file.bytes.view());
-  const Fields fields = readFields(lines);
-  StoredVolume stored = describe(fields);
+  const Fields fields = readNrrdFields(lines);
+  StoredVolume stored = describeNrrd(fields);
   if (isOneOf(lowerCase(fields.require("encoding")), "ascii text txt")) {
     stored.markParsed();
   } else if (sizeOf(stored.scalar) > 1 && !fields.find("endian")) {
