@@ -5,6 +5,7 @@ option(METAMARCH_CUDA "Build the CUDA back end, if nvcc 12 or later is found" ON
 option(METAMARCH_ALL_GPUS "Build kernels for every GPU generation, not only for this machine" OFF)
 option(METAMARCH_APP "Build the program (needs SDL2, OpenGL and ImGui)" ${PROJECT_IS_TOP_LEVEL})
 option(METAMARCH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(METAMARCH_UNITY "Compile the sources of each folder together, which is faster" ON)
 option(METAMARCH_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,3 +1,5 @@
+include(${CMAKE_CURRENT_LIST_DIR}/Unity.cmake)
+
 # Gives one of the project's targets the common warnings, the internal include paths ("core/...",
 # "cuda/...", "app/...") and METAMARCH_HAS_CUDA as 0 or 1.
 function(metamarch_configure_target target)
@@ -12,6 +14,10 @@ function(metamarch_configure_target target)
   endif()
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
   target_compile_definitions(${target} PRIVATE METAMARCH_HAS_CUDA=$<BOOL:${METAMARCH_HAS_CUDA}>)
+  if(METAMARCH_UNITY)
+    # At the end of this directory, when all its sources are known. EVAL expands the name now.
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL metamarch_unify ${target})")
+  endif()
 endfunction()
 
 # metamarch_embed(TARGET FUNCTION FILE...) compiles the files into TARGET and defines

@@ -38,11 +38,25 @@ python_tool() {
   "$python_tools/bin/$1" "${@:2}"
 }
 
-# Headers are checked through the sources that include them.
-tidy() {
-  printf '%s\0' "$@" |
-    xargs -0 -n1 -P"$(nproc)" clang-tidy --quiet -p "$build" --extra-arg=-Wno-unknown-warning-option 2>&1 |
-    sed '/^[0-9]* warnings\? generated\.$/d'
+# clang_tidy [OPTION...] checks the sources named on standard input, and through them the headers.
+clang_tidy() {
+  xargs -r -d'\n' -n1 -P"$(nproc)" clang-tidy --quiet -p "$build" --config-file=.clang-tidy \
+    --extra-arg=-Wno-unknown-warning-option "$@" 2>&1 | sed '/^[0-9]* warnings\? generated\.$/d'
+}
+
+tidy_each() { printf '%s\n' "$@" | clang_tidy; }
+
+# Most of clang-tidy's time goes on system headers, so it reads the build's unity sources in place
+# of the files that they include. Each of those is then only parsed alone, for what a unity source
+# hides: a missing #include, and the warnings that are given for the main file only.
+tidy_all() {
+  local unity united status=0
+  unity=$(sed -n 's|^ *"file": "\(.*/Unity/.*\)",\?$|\1|p' "$build/compile_commands.json")
+  united=$(printf %s "$unity" | xargs -r -d'\n' sed -n 's|^#include "\(.*\)"$|\1|p' |
+    xargs -r -d'\n' realpath --relative-to=.)
+  printf '%s\n' "$unity" "$@" | grep -vxF -e "$united" -e '' | clang_tidy || status=1
+  printf %s "$united" | clang_tidy --checks='-*,misc-unused-using-decls' || status=1
+  return $status
 }
 
 check '\.(cpp|hpp|cu|cuh)$' clang-format --dry-run --Werror
@@ -50,7 +64,7 @@ check '\.sh$|^\.ci/run$' shellcheck
 check '\.py$' python_tool ruff check --quiet
 check '\.py$' python_tool ruff format --check --quiet
 check '\.py$' python_tool mypy
-check '\.cpp$' tidy
+if (($# > 0)); then check '\.cpp$' tidy_each; else check '\.cpp$' tidy_all; fi
 
 if ((${#failed[@]} > 0)); then
   printf 'Failed: %s\n' "${failed[@]}" >&2
