@@ -47,7 +47,7 @@ check_offered() {
   ((${#problems[@]} > 0)) || return 0
   release=$(sed -n 's/^PRETTY_NAME="\(.*\)"/\1/p' /etc/os-release)
   fail "$release cannot supply these packages:" "${problems[@]}" \
-    "Debian 12, Ubuntu 24.04 and later releases have them all. On Ubuntu they are in 'universe':" \
+    "Use Debian 12, Ubuntu 24.04 or a later release. On Ubuntu they are in 'universe':" \
     "  sudo add-apt-repository universe" \
     "Or install them another way, and build with: cmake -B build && cmake --build build"
 }
