@@ -73,20 +73,20 @@ struct BrickMap {
     return cells_below[kBrickCells];
   }
 
-  /// The name of the edge that has the brick's vertex number n.
+  /// The id of the edge that has the brick's vertex number n.
   __device__ __forceinline__ int edge(int n) const {
     const int z = layerOf(vertices_below, n);
     const std::uint32_t index = firstVertex() + n;
     const int axis = (indices.firsts[VertexIndices::runOf(0, 1, z)] <= index) +
                      (indices.firsts[VertexIndices::runOf(0, 2, z)] <= index);
     const int run = VertexIndices::runOf(0, axis, z);
-    return edgeName(nthBit(indices.edges[run], index - indices.firsts[run]), z, axis);
+    return edgeId(nthBit(indices.edges[run], index - indices.firsts[run]), z, axis);
   }
 
-  /// The name of the brick's active cell number n.
+  /// The id of the brick's active cell number n.
   __device__ __forceinline__ int cell(int n) const {
     const int z = layerOf(cells_below, n);
-    return edgeName(nthBit(cells[z], n - cells_below[z]), z, 0);
+    return edgeId(nthBit(cells[z], n - cells_below[z]), z, 0);
   }
 
  private:

@@ -51,7 +51,7 @@ class StageClock {
 class CudaEngine final : public Engine {
  public:
   explicit CudaEngine(const MesherOptions& options)
-      : stream_(options.stream), clock_(options), courier_(options.stream, options.threads) {
+      : stream_(options.stream), clock_(options), staging_(options.stream, options.threads) {
     check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device_),
           "query the device");
   }
@@ -60,9 +60,9 @@ class CudaEngine final : public Engine {
     const DeviceScope scope(device_);
     ParticleArrays arrays = ParticleArrays::of(particles);
     if (particles.memory == Memory::kDevice) return arrays;
-    arrays.positions = courier_.upload(arrays.positions, arrays.count, source_);
-    arrays.radii = courier_.upload(arrays.radii, arrays.count, radii_);
-    arrays.colors = courier_.upload(arrays.colors, arrays.count, colors_);
+    arrays.positions = staging_.upload(arrays.positions, arrays.count, source_);
+    arrays.radii = staging_.upload(arrays.radii, arrays.count, radii_);
+    arrays.colors = staging_.upload(arrays.colors, arrays.count, colors_);
     return arrays;
   }
 
@@ -74,7 +74,7 @@ class CudaEngine final : public Engine {
   void run(const Job& job, MeshOutput& output, MeshInfo& info) override {
     const DeviceScope scope(device_);
     const bool on_device = output.memory() == Memory::kDevice;
-    MeshOutput& target = on_device ? output : staging_;
+    MeshOutput& target = on_device ? output : staged_;
     std::visit([&, this](const auto& source) { this->mesh(job, source, target); }, job.source);
 
     info.vertices = report_->total.vertices;
@@ -83,8 +83,8 @@ class CudaEngine final : public Engine {
     info.working_bytes = elements_.bytes() + bits_.bytes() + bins_.bytes() + extents_.bytes() +
                          blocks_.bytes() + bricks_.bytes() + groups_.bytes();
     if (on_device) return;
-    staging_.copyTo(reserveOutput(output, info.vertices, info.triangles, job.colored), info,
-                    courier_);
+    staged_.copyTo(reserveOutput(output, info.vertices, info.triangles, job.colored), info,
+                   staging_);
   }
 
  private:
@@ -141,7 +141,7 @@ class CudaEngine final : public Engine {
     const Int3 dims = run.setting.lattice.dims;
     VolumeView view{volume.data, volume.type, BitGrid::of(dims)};
     if (volume.memory == Memory::kHost) {
-      view.data = courier_.upload(static_cast<const char*>(volume.data),
+      view.data = staging_.upload(static_cast<const char*>(volume.data),
                                   sizeOf(volume.type) * dims.x * dims.y * dims.z, source_);
     }
     view.bits.words = bits_.reserve<std::uint32_t>(view.bits.index(0, 0, dims.z));
@@ -151,7 +151,7 @@ class CudaEngine final : public Engine {
   template <class Element>
   AnyField prepare(const Run& run, const ElementSource<Element>& source) {
     const auto count = static_cast<std::uint32_t>(source.elements.size());
-    return fieldOf(run, courier_.upload(source.elements.data(), count, elements_), count,
+    return fieldOf(run, staging_.upload(source.elements.data(), count, elements_), count,
                    source.falloff);
   }
 
@@ -175,14 +175,14 @@ class CudaEngine final : public Engine {
   int multiprocessors_ = 0;
   cudaStream_t stream_;
   StageClock clock_;
-  Courier courier_;
+  Staging staging_;
   Pinned<Counters> report_ = makePinned<Counters>();
 
   // Copies of a source or for an output in host memory.
   DeviceBuffer source_;
   DeviceBuffer radii_;
   DeviceBuffer colors_;
-  DeviceMesh staging_;
+  DeviceMesh staged_;
 
   DeviceBuffer extents_;
   DeviceBuffer elements_;

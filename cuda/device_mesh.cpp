@@ -13,11 +13,11 @@ MeshBuffers DeviceMesh::reserve(std::size_t vertices, std::size_t triangles, boo
   return buffers;
 }
 
-void DeviceMesh::copyTo(const MeshBuffers& host, const MeshInfo& info, Courier& courier) const {
-  courier.download(positions_, info.vertices, host.positions);
-  courier.download(normals_, info.vertices, host.normals);
-  courier.download(colors_, info.vertices, host.colors);
-  courier.download(triangles_, info.triangles, host.triangles);
+void DeviceMesh::copyTo(const MeshBuffers& host, const MeshInfo& info, Staging& staging) const {
+  staging.download(positions_, info.vertices, host.positions);
+  staging.download(normals_, info.vertices, host.normals);
+  staging.download(colors_, info.vertices, host.colors);
+  staging.download(triangles_, info.triangles, host.triangles);
 }
 
 }  // namespace metamarch::gpu

@@ -1,7 +1,7 @@
 // A mesh in device memory, for callers who want theirs on the host.
 #pragma once
 
-#include "cuda/courier.hpp"
+#include "cuda/staging.hpp"
 #include "metamarch/mesher.hpp"
 
 namespace metamarch::gpu {
@@ -12,7 +12,7 @@ class DeviceMesh final : public MeshOutput {
   MeshBuffers reserve(std::size_t vertices, std::size_t triangles, bool colored) override;
 
   /// Copies the mesh that `info` describes to host memory, and waits for it.
-  void copyTo(const MeshBuffers& host, const MeshInfo& info, Courier& courier) const;
+  void copyTo(const MeshBuffers& host, const MeshInfo& info, Staging& staging) const;
 
  private:
   DeviceBuffer positions_;

@@ -96,7 +96,7 @@ void scan(const Run& run, Counters* report) {
          run.surface, blocks, report);
 }
 
-cudaError_t probeKernels() {
+cudaError_t findKernels() {
   cudaFuncAttributes attributes{};
   return cudaFuncGetAttributes(&attributes, scanKernel);
 }

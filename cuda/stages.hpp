@@ -33,6 +33,6 @@ void generate(const Run& run, const VolumeView& volume, const MeshBuffers& out);
 void generate(const Run& run, const AnyField& field, const MeshBuffers& out);
 
 /// Whether this build has kernels for the current device.
-cudaError_t probeKernels();
+cudaError_t findKernels();
 
 }  // namespace metamarch::gpu

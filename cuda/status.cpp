@@ -39,7 +39,7 @@ BackendStatus status() {
   cudaDeviceProp device{};
   cudaError_t error = cudaGetDevice(&index);
   if (error == cudaSuccess) error = cudaGetDeviceProperties(&device, index);
-  if (error == cudaSuccess) error = probeKernels();
+  if (error == cudaSuccess) error = findKernels();
   if (error == cudaSuccess) return {true, device.name};
   cudaGetLastError();
   return {false, explain(error, device)};

@@ -9,8 +9,14 @@ namespace metamarch::gpu {
 /// In global memory: lanes read different rows, which constant memory would serve one by one.
 static __device__ const CornerTable kDeviceCorners = kCornerTable;
 
-/// For each triangle: the cell's name, and above bit 16 what takes the number of one of its
-/// corners in the batch to that corner's place in the table.
+/// An entry for each triangle of a batch of cells, from which a lane finds the edge under a corner:
+///
+///   bits  31 ... 16 | 15 ... 0
+///          offset   | the cell's id
+///
+/// The corners of the batch are numbered from 0, and the table's entry for corner c is at
+/// c + offset - kBias. For example, a cell of case 5 that comes after 4 triangles starts at corner
+/// 12, and its row of the table at entry 5 * 16 = 80, so its offset is 80 - 12 + kBias.
 struct TriangleQueue {
   std::uint32_t entries[kWarpLanes * kMaxCellTriangles];
 };
@@ -55,8 +61,8 @@ __device__ __forceinline__ void writeTriangles(const BrickMap& map, bool mirrore
 #pragma unroll 2
     for (unsigned corner = laneIndex(); corner < 3 * total; corner += kWarpLanes) {
       const std::uint32_t queued = queue.entries[corner * 171 >> 9];  // corner / 3, below 512.
-      const int name = (queued & 0xFFFF) + __ldg(table + ((queued >> 16) + corner - kBias));
-      out[corner] = map.indices.at(VertexIndices::runOf(name), name & 63);
+      const int id = (queued & 0xFFFF) + __ldg(table + ((queued >> 16) + corner - kBias));
+      out[corner] = map.indices.at(VertexIndices::runOf(id), id & 63);
     }
     out += 3 * total;
   }

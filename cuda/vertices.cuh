@@ -20,10 +20,10 @@ struct VolumePlacer {
   Int3 first;
   bool near_border;
 
-  __device__ __forceinline__ scalar::Crossing place(const scalar::Edge& edge, int name,
+  __device__ __forceinline__ scalar::Crossing place(const scalar::Edge& edge, int id,
                                                     const Level& level, scalar::Triple&) const {
-    const EdgeSamples read = near_border ? reader.template read<true>(first, name, level)
-                                         : reader.template read<false>(first, name, level);
+    const EdgeSamples read = near_border ? reader.template read<true>(first, id, level)
+                                         : reader.template read<false>(first, id, level);
     return scalar::interpolate(edge, read.height, read.drop, scalar::spread(read.at_start),
                                scalar::spread(read.at_end));
   }
@@ -62,12 +62,12 @@ __device__ __forceinline__ void writeVertices(const Setting& setting, const Bric
     const int count = min(vertex_count - done, kWarpLanes);
     const std::size_t index = map.firstVertex() + done;
     // Spare lanes repeat the last vertex, which keeps the warp together.
-    const int name = map.edge(done + min(laneIndex(), count - 1));
+    const int id = map.edge(done + min(laneIndex(), count - 1));
     const scalar::Edge edge =
-        scalar::directedEdge(setting.lattice.dims, scalar::sampleAt(first + edgeSample(name)),
-                             static_cast<float>(name >> 9), startsInside(map.bits, name));
+        scalar::directedEdge(setting.lattice.dims, scalar::sampleAt(first + edgeSample(id)),
+                             static_cast<float>(id >> 9), startsInside(map.bits, id));
     scalar::Triple color{};
-    const scalar::Crossing at = placer.place(edge, name, setting.level, color);
+    const scalar::Crossing at = placer.place(edge, id, setting.level, color);
 
     if (Placer::kColored && out.colors != nullptr && laneIndex() < count) {
       out.colors[index + laneIndex()] = srgbColor(color);

@@ -12,7 +12,7 @@ class CudaRig final : public Rig {
   void place(Source& source) override {
     if (auto* volume = std::get_if<Volume>(&source)) {
       volume->data =
-          courier_.upload(static_cast<const char*>(volume->data), bytesOf(*volume), data_);
+          staging_.upload(static_cast<const char*>(volume->data), bytesOf(*volume), data_);
       volume->memory = Memory::kDevice;
     } else if (auto* particles = std::get_if<Particles>(&source)) {
       upload(particles->positions, data_);
@@ -60,10 +60,10 @@ class CudaRig final : public Rig {
  private:
   template <class Item>
   void upload(std::span<const Item>& items, gpu::DeviceBuffer& buffer) {
-    items = {courier_.upload(items.data(), items.size(), buffer), items.size()};
+    items = {staging_.upload(items.data(), items.size(), buffer), items.size()};
   }
 
-  gpu::Courier courier_{nullptr};
+  gpu::Staging staging_{nullptr};
   gpu::DeviceBuffer data_;
   gpu::DeviceBuffer radii_;
   gpu::DeviceBuffer colors_;

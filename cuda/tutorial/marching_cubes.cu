@@ -41,8 +41,8 @@ __host__ __device__ static int march(Field field, const BrickBits* bricks, int l
     const int cell = lowestBit(cells);
     const CaseCorners& corners = field.table->cases[0][caseOf(lower, upper, cell)];
     for (int k = 0; k < 3 * corners.triangle_count; ++k) {
-      const int name = edgeName(cell, z, 0) + corners.edges[k];
-      const Int3 start = first + edgeSample(name), step = edgeStep(name);
+      const int edge = edgeId(cell, z, 0) + corners.edges[k];
+      const Int3 start = first + edgeSample(edge), step = edgeStep(edge);
       const float from = field.at(start), to = field.at(start + step);
       const float along = (from - field.level) / (from - to);
       *out++ = start.x + along * step.x;

@@ -1,7 +1,23 @@
 // From a brick's inside bits to its crossed edges and active cells, 64 samples at a time.
 //
-// A layer is the 8 x 8 samples at one z, with sample (x, y) in bit 8 y + x. A brick owns the cells
-// and edges that start at x, y, z < 7. Its vertices are ordered by z, then axis, then bit.
+// A brick is 8 layers, one for each z. A layer is one 64-bit word, with sample (x, y) in bit 8 y +
+// x:
+//
+//   y = 7 | 56 57 58 59 60 61 62 | 63     Row 7, column 7 and layer 7 are also the first of the
+//         |----------------------+        next brick. The edges and cells that start there are
+//   y = 6 | 48 49 50 51 52 53 54 | 55     that brick's, so this one owns those with x, y, z < 7.
+//    ...  |         ...          |
+//   y = 1 |  8  9 10 11 12 13 14 | 15     layer >> 1 brings each sample's neighbour in x to its
+//   y = 0 |  0  1  2  3  4  5  6 |  7     place, and layer >> 8 its neighbour in y. So the crossed
+//           x = 0          x = 6          edges along x are layer ^ layer >> 1.
+//
+// An edge's id within its brick is its axis and its first sample:
+//
+//   bits  10 9 | 8 7 6 | 5 4 3 | 2 1 0
+//         axis |   z   |   y   |   x      The low six bits are the sample's bit in layer z.
+//
+// A cell's id is that of its first x edge, so the id of any of its edges is the cell's plus a
+// constant. A brick's vertices are ordered by z, then axis, then bit.
 #pragma once
 
 #include <cstdint>
@@ -95,25 +111,28 @@ METAMARCH_HD int caseOf(Bits lower, Bits upper, int cell) {
   return static_cast<int>((corners | corners >> 6) & 0xFF);  // Folds row y + 1 in beside row y.
 }
 
-/// Names an edge within a brick: x | y << 3 | z << 6 | axis << 9, for its first sample. A cell's
-/// name is that of its first x edge, so an edge's name is its cell's plus a constant.
-METAMARCH_HD constexpr int edgeName(int bit, int z, int axis) {
+/// The id of the edge along `axis` from the sample in this bit of layer z.
+METAMARCH_HD constexpr int edgeId(int bit, int z, int axis) {
   return bit | z << 6 | axis << 9;
 }
 
-/// The first sample of the edge of this name, within its brick.
-METAMARCH_HD Int3 edgeSample(int name) {
-  return {name & 7, name >> 3 & 7, name >> 6 & 7};
+/// The first sample of the edge with this id, within its brick.
+METAMARCH_HD Int3 edgeSample(int id) {
+  return {id & 7, id >> 3 & 7, id >> 6 & 7};
 }
 
-/// From the first sample of the edge of this name to the second.
-METAMARCH_HD Int3 edgeStep(int name) {
-  return {name >> 9 == 0 ? 1 : 0, name >> 9 & 1, name >> 10};
+METAMARCH_HD int edgeAxisOf(int id) {
+  return id >> 9;
 }
 
-/// Whether the first sample of the edge of this name is inside.
-METAMARCH_HD bool startsInside(const BrickBits& bits, int name) {
-  return hasBit(bits.layers[name >> 6 & 7], name & 63);
+/// From the first sample of the edge with this id to the second.
+METAMARCH_HD Int3 edgeStep(int id) {
+  return {id >> 9 == 0 ? 1 : 0, id >> 9 & 1, id >> 10};
+}
+
+/// Whether the first sample of the edge with this id is inside.
+METAMARCH_HD bool startsInside(const BrickBits& bits, int id) {
+  return hasBit(bits.layers[id >> 6 & 7], id & 63);
 }
 
 }  // namespace metamarch

@@ -12,7 +12,7 @@ namespace metamarch {
 
 /// A case as the meshers use it.
 struct alignas(32) CaseCorners {
-  /// For each corner of each triangle, what to add to the cell's name to get the edge's.
+  /// For each corner of each triangle, what to add to the cell's id to get the edge's.
   std::uint16_t edges[3 * kMaxCellTriangles];
   std::uint16_t triangle_count;
 };
@@ -26,7 +26,7 @@ constexpr CaseCorners caseCorners(const CellCase& cell, bool mirrored) {
   for (int i = 0; i < 3 * cell.triangle_count; ++i) {
     const int edge = cell.triangles[i / 3][mirrored ? 2 - i % 3 : i % 3];
     const int start = edgeStart(edge);
-    result.edges[i] = edgeName((start & 1) | (start & 2) << 2, start >> 2, edgeAxis(edge));
+    result.edges[i] = edgeId((start & 1) | (start & 2) << 2, start >> 2, edgeAxis(edge));
   }
   return result;
 }
@@ -56,10 +56,10 @@ struct VertexIndices {
     return side * kRunsPerSide + axis * kBrickSamples + z;
   }
 
-  /// The run that holds the edge of this name. The sums carry if x or y is 7.
-  static METAMARCH_HD int runOf(int name) {
-    const int side = ((name & 7) + 1) >> 3 | (((name & 63) + 8) >> 5 & 2);
-    return side * kRunsPerSide + (name >> 6);
+  /// The run that holds the edge with this id. The sums carry if x or y is 7.
+  static METAMARCH_HD int runOf(int id) {
+    const int side = ((id & 7) + 1) >> 3 | (((id & 63) + 8) >> 5 & 2);
+    return side * kRunsPerSide + (id >> 6);
   }
 
   /// Records one layer of this brick or a neighbour, whose vertices are numbered from `first`.

@@ -66,13 +66,13 @@ struct VolumeReader {
             clampInt(at.z, 0, dims.z - 1)};
   }
 
-  /// Reads the edge of this name in the brick that starts at sample `first`. With NearBorder false,
+  /// Reads the edge with this id in the brick that starts at sample `first`. With NearBorder false,
   /// both its ends and all their neighbours must be in the grid.
   template <bool NearBorder>
-  METAMARCH_HD EdgeSamples read(Int3 first, int name, const Level& level) const {
-    const int axis = name >> 9;
-    Int3 from = first + edgeSample(name);
-    Int3 to = from + edgeStep(name);
+  METAMARCH_HD EdgeSamples read(Int3 first, int id, const Level& level) const {
+    const int axis = id >> 9;
+    Int3 from = first + edgeSample(id);
+    Int3 to = from + edgeStep(id);
     if constexpr (NearBorder) {
       from = clamped(from);
       to = clamped(to);

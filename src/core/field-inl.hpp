@@ -118,7 +118,7 @@ struct Column {
 
 /// Sums the field, its gradient and, if asked, its colour at one point.
 template <class Field, bool Colored>
-struct Probe {
+struct FieldSum {
   Triple point;
   Real value = 0.0F;
   Triple gradient = {};

@@ -68,25 +68,24 @@ struct RootSearch {
 /// `sum` each element that reaches the edge. A lane's result does not depend on the other lanes.
 template <class Field, bool Colored, class Nearby>
 METAMARCH_HD Crossing refine(Nearby& nearby, const Edge& edge, const Level& level, Triple& color) {
-  constexpr int kMaxProbes = 10;
+  constexpr int kMaxSteps = 10;
   RootSearch search{};
-  Probe<Field, false> first{search.point(edge)};
+  FieldSum<Field, false> first{search.point(edge)};
   nearby.forEach(first);
   search.update(edge, level, first.value, first.gradient);
   search.along = search.next;
 
-  for (int probes = 2;; ++probes) {
-    Probe<Field, Colored> probe{search.point(edge)};
-    nearby.forEach(probe);
-    const Mask done = search.update(edge, level, probe.value, probe.gradient);
-    if (inAllLanes(done) || probes == kMaxProbes) {
+  for (int steps = 2;; ++steps) {
+    FieldSum<Field, Colored> sum{search.point(edge)};
+    nearby.forEach(sum);
+    const Mask done = search.update(edge, level, sum.value, sum.gradient);
+    if (inAllLanes(done) || steps == kMaxSteps) {
       if constexpr (Colored) {
-        [[maybe_unused]] constexpr float kDefaultGrey = 0.6038F;  // Color{} in linear light.
-        color = select(probe.color_weight >= FLT_MIN,
-                       scaled(probe.color, reciprocal(probe.color_weight)),
+        constexpr float kDefaultGrey = 0.6038F;  // Color{} in linear light.
+        color = select(sum.color_weight >= FLT_MIN, scaled(sum.color, reciprocal(sum.color_weight)),
                        {kDefaultGrey, kDefaultGrey, kDefaultGrey});
       }
-      return {search.next, probe.gradient};
+      return {search.next, sum.gradient};
     }
     search.along = select(done, search.along, search.next);
   }

@@ -58,16 +58,17 @@ struct BrickSurvey {
   }
 };
 
-/// The bricks that the surface may cross. Leaves the elements that reach each in shelf.lists.
+/// The bricks that the surface may cross. Leaves the elements that reach each in storage.lists.
 template <class Field>
-Bits surveyBricks(const Setting& setting, const Nearby<Field>& nearby, Int3 block, Shelf& shelf) {
+Bits surveyBricks(const Setting& setting, const Nearby<Field>& nearby, Int3 block,
+                  ThreadStorage& storage) {
   const Lattice& lattice = setting.lattice;
   const Int3 first = lattice.firstSample(brickAt(block, 0));
-  shelf.words.assign(nearby.listed.size(), 0);
+  storage.words.assign(nearby.listed.size(), 0);
   Verdicts verdicts;
   for (int brick = 0; brick < kBricksInBlock; brick += kLanes) {
     BrickSurvey<Field> survey{
-        {cubesOf<2>(first, kBrickCells, kBrickSamples, brick)}, brick, shelf.words.data()};
+        {cubesOf<2>(first, kBrickCells, kBrickSamples, brick)}, brick, storage.words.data()};
     nearby.forEach(survey);
     verdicts.add(survey.bounds.values, setting.level, brick);
   }
@@ -83,10 +84,10 @@ Bits surveyBricks(const Setting& setting, const Nearby<Field>& nearby, Int3 bloc
     }
   }
 
-  for (Bits rest = candidates; rest != 0; rest &= rest - 1) shelf.lists[lowestBit(rest)].clear();
+  for (Bits rest = candidates; rest != 0; rest &= rest - 1) storage.lists[lowestBit(rest)].clear();
   for (std::size_t i = 0; i < nearby.listed.size(); ++i) {
-    for (Bits rest = shelf.words[i] & candidates; rest != 0; rest &= rest - 1) {
-      shelf.lists[lowestBit(rest)].push_back(nearby.listed[i]);
+    for (Bits rest = storage.words[i] & candidates; rest != 0; rest &= rest - 1) {
+      storage.lists[lowestBit(rest)].push_back(nearby.listed[i]);
     }
   }
   return candidates;
@@ -131,7 +132,7 @@ HWY_INLINE BrickBits evaluateBrick(const Setting& setting, const Nearby<Field>& 
 struct BlockClassifier {
   const Setting& setting;
   std::uint32_t index;
-  Shelf& shelf;
+  ThreadStorage& storage;
 
   template <class Field>
   HWY_NOINLINE Block operator()(const FieldView<Field>& field) const {
@@ -140,14 +141,15 @@ struct BlockClassifier {
     Nearby<Field> nearby{field.elements, {}};
     if constexpr (Field::kBounded) nearby.listed = (*field.bins)[index];
 
-    Block block = shelf.emptyBlock();
+    Block block = storage.emptyBlock();
     if (!blockMayCross(setting, nearby, lattice.firstSample(brickAt(block_at, 0)))) return block;
-    for (Bits rest = surveyBricks(setting, nearby, block_at, shelf); rest != 0; rest &= rest - 1) {
+    for (Bits rest = surveyBricks(setting, nearby, block_at, storage); rest != 0;
+         rest &= rest - 1) {
       const Int3 at = brickAt(block_at, lowestBit(rest));
       const Int3 first = lattice.firstSample(at);
-      nearby.listed = shelf.lists[lowestBit(rest)];
+      nearby.listed = storage.lists[lowestBit(rest)];
       if (!octantsMayCross(setting, nearby, first)) continue;
-      addBrick(lattice, at, evaluateBrick(setting, nearby, first), nearby.listed, block, shelf);
+      addBrick(lattice, at, evaluateBrick(setting, nearby, first), nearby.listed, block, storage);
     }
     return block;
   }
@@ -156,8 +158,8 @@ struct BlockClassifier {
 }  // namespace
 
 Block classifyFieldBlock(const Setting& setting, const AnyField& field, std::uint32_t index,
-                         Shelf& shelf) {
-  return std::visit(BlockClassifier{setting, index, shelf}, field);
+                         ThreadStorage& storage) {
+  return std::visit(BlockClassifier{setting, index, storage}, field);
 }
 
 }  // namespace metamarch::cpu::HWY_NAMESPACE
@@ -169,8 +171,8 @@ namespace metamarch::cpu {
 HWY_EXPORT(classifyFieldBlock);
 
 Block classifyFieldBlock(const Setting& setting, const AnyField& field, std::uint32_t index,
-                         Shelf& shelf) {
-  return HWY_DYNAMIC_DISPATCH(classifyFieldBlock)(setting, field, index, shelf);
+                         ThreadStorage& storage) {
+  return HWY_DYNAMIC_DISPATCH(classifyFieldBlock)(setting, field, index, storage);
 }
 
 }  // namespace metamarch::cpu

@@ -138,11 +138,11 @@ HWY_INLINE BrickBits cutBrick(const BitRows& rows, Int3 from) {
 }  // namespace
 
 void classifyVolumeRow(const Setting& setting, const VolumeSource& volume, int y, int z,
-                       Shelf& shelf, Block* row) {
+                       ThreadStorage& storage, Block* row) {
   const Lattice& lattice = setting.lattice;
   BitRows rows{nullptr, (lattice.blocks.x * std::size_t{kBlockCells}) / kWordBits + 3};
-  shelf.words.assign((kBlockSamples + 2) * rows.planeWords() + 2 * rows.row_words, 0);
-  rows.words = shelf.words.data();
+  storage.words.assign((kBlockSamples + 2) * rows.planeWords() + 2 * rows.row_words, 0);
+  rows.words = storage.words.data();
 
   const Int3 row_start = lattice.firstSample(brickAt({0, y, z}, 0));
   visitSampleType(volume.type, RowClassifier{setting, volume.data, row_start, rows});
@@ -150,11 +150,11 @@ void classifyVolumeRow(const Setting& setting, const VolumeSource& volume, int y
   markMixedBricks(lattice, rows, rows.row(0, kBlockSamples), row);
 
   for (int x = 0; x < lattice.blocks.x; ++x) {
-    Block block = shelf.emptyBlock();
+    Block block = storage.emptyBlock();
     for (Bits mixed = row[x].bricks; mixed != 0; mixed &= mixed - 1) {
       const Int3 at = brickAt({x, y, z}, lowestBit(mixed));
       const Int3 from = lattice.firstSample(at) - Int3{0, row_start.y, row_start.z};
-      addBrick(lattice, at, cutBrick(rows, from), {}, block, shelf);
+      addBrick(lattice, at, cutBrick(rows, from), {}, block, storage);
     }
     row[x] = block;
   }
@@ -169,8 +169,8 @@ namespace metamarch::cpu {
 HWY_EXPORT(classifyVolumeRow);
 
 void classifyVolumeRow(const Setting& setting, const VolumeSource& volume, int y, int z,
-                       Shelf& shelf, Block* row) {
-  HWY_DYNAMIC_DISPATCH(classifyVolumeRow)(setting, volume, y, z, shelf, row);
+                       ThreadStorage& storage, Block* row) {
+  HWY_DYNAMIC_DISPATCH(classifyVolumeRow)(setting, volume, y, z, storage, row);
 }
 
 }  // namespace metamarch::cpu

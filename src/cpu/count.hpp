@@ -1,4 +1,4 @@
-// Counts a classified brick's vertices and triangles, and shelves it if it has any.
+// Counts a classified brick's vertices and triangles, and stores it if it has any.
 #pragma once
 
 #include <span>
@@ -9,7 +9,8 @@ namespace metamarch::cpu {
 
 /// A block's bricks must be added in order. Inlined, so that it uses its caller's instruction set.
 METAMARCH_HD void addBrick(const Lattice& lattice, Int3 at, const BrickBits& bits,
-                           std::span<const std::uint32_t> elements, Block& block, Shelf& shelf) {
+                           std::span<const std::uint32_t> elements, Block& block,
+                           ThreadStorage& storage) {
   const Int3 first = lattice.firstSample(at);
   int vertices = 0;
   int triangles = 0;
@@ -22,10 +23,10 @@ METAMARCH_HD void addBrick(const Lattice& lattice, Int3 at, const BrickBits& bit
   }
   if (vertices + triangles == 0) return;
 
-  shelf.bricks.push_back({bits, static_cast<std::uint32_t>(block.vertices),
-                          static_cast<std::uint32_t>(block.triangles), shelf.elements.size(),
-                          static_cast<std::uint32_t>(elements.size())});
-  shelf.elements.insert(shelf.elements.end(), elements.begin(), elements.end());
+  storage.bricks.push_back({bits, static_cast<std::uint32_t>(block.vertices),
+                            static_cast<std::uint32_t>(block.triangles), storage.elements.size(),
+                            static_cast<std::uint32_t>(elements.size())});
+  storage.elements.insert(storage.elements.end(), elements.begin(), elements.end());
   block.bricks |= Bits{1} << indexInBlock(at);
   block.vertices += vertices;
   block.triangles += triangles;

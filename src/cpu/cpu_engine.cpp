@@ -43,8 +43,8 @@ class Stopwatch {
 class CpuEngine final : public Engine {
  public:
   CpuEngine(int threads, bool time_stages) : arena_(threads), time_stages_(time_stages) {
-    surface_.shelves.resize(threads);
-    for (int i = 0; i < threads; ++i) surface_.shelves[i].index = i;
+    surface_.threads.resize(threads);
+    for (int i = 0; i < threads; ++i) surface_.threads[i].index = i;
   }
 
   ParticleArrays adopt(const Particles& particles) override {
@@ -85,9 +85,9 @@ class CpuEngine final : public Engine {
     times.field = watch.lap();
 
     surface_.blocks.resize(setting.lattice.blockCount());
-    for (Shelf& shelf : surface_.shelves) {
-      shelf.bricks.clear();
-      shelf.elements.clear();
+    for (ThreadStorage& storage : surface_.threads) {
+      storage.bricks.clear();
+      storage.elements.clear();
     }
     arena_.execute([&] { classify(setting, view); });
     times.classify = watch.lap();
@@ -132,21 +132,23 @@ class CpuEngine final : public Engine {
     return prepare(lattice, ElementSource<Ball>{balls_, Falloff::kCubic});
   }
 
-  Shelf& ownShelf() { return surface_.shelves[tbb::this_task_arena::current_thread_index()]; }
+  ThreadStorage& ownStorage() {
+    return surface_.threads[tbb::this_task_arena::current_thread_index()];
+  }
 
   void classify(const Setting& setting, const VolumeSource& volume) {
     const Int3 blocks = setting.lattice.blocks;
     tbb::parallel_for(0, blocks.y * blocks.z, [&](int row) {
-      classifyVolumeRow(setting, volume, row % blocks.y, row / blocks.y, ownShelf(),
+      classifyVolumeRow(setting, volume, row % blocks.y, row / blocks.y, ownStorage(),
                         &surface_.blocks[row * blocks.x]);
     });
   }
 
   void classify(const Setting& setting, const AnyField& field) {
     tbb::parallel_for(Range(0, setting.lattice.blockCount()), [&](const Range& range) {
-      Shelf& shelf = ownShelf();
+      ThreadStorage& storage = ownStorage();
       for (std::uint32_t block = range.begin(); block != range.end(); ++block) {
-        surface_.blocks[block] = classifyFieldBlock(setting, field, block, shelf);
+        surface_.blocks[block] = classifyFieldBlock(setting, field, block, storage);
       }
     });
   }
@@ -166,9 +168,9 @@ class CpuEngine final : public Engine {
   std::size_t workingBytes() const {
     std::size_t bytes =
         bins_.bytes() + bytesHeld(balls_) + bytesHeld(crossed_) + bytesHeld(surface_.blocks);
-    for (const Shelf& shelf : surface_.shelves) {
-      bytes += bytesHeld(shelf.bricks) + bytesHeld(shelf.elements) + bytesHeld(shelf.words);
-      for (const auto& list : shelf.lists) bytes += bytesHeld(list);
+    for (const ThreadStorage& storage : surface_.threads) {
+      bytes += bytesHeld(storage.bricks) + bytesHeld(storage.elements) + bytesHeld(storage.words);
+      for (const auto& list : storage.lists) bytes += bytesHeld(list);
     }
     return bytes;
   }

@@ -17,11 +17,11 @@ using AnyField = AnyFieldOf<FieldView>;
 
 /// Classifies and counts the row of blocks that starts at block (0, y, z).
 void classifyVolumeRow(const Setting& setting, const VolumeSource& volume, int y, int z,
-                       Shelf& shelf, Block* row);
+                       ThreadStorage& storage, Block* row);
 
 /// Classifies and counts one block.
 Block classifyFieldBlock(const Setting& setting, const AnyField& field, std::uint32_t index,
-                         Shelf& shelf);
+                         ThreadStorage& storage);
 
 void writeVertices(const Setting& setting, const VolumeSource& volume, const Surface& surface,
                    std::uint32_t block, const MeshBuffers& out);

@@ -14,20 +14,21 @@ struct Brick {
   BrickBits bits;
   std::uint32_t first_vertex;  ///< Within the block, like first_triangle.
   std::uint32_t first_triangle;
-  std::size_t first_element;  ///< In the shelf's elements.
+  std::size_t first_element;  ///< In the thread's elements.
   std::uint32_t element_count;
 };
 
 struct Block {
-  Bits bricks;  ///< Those with a vertex or a triangle. They are consecutive on the shelf.
-  std::uint32_t shelf;
+  Bits
+      bricks;  ///< Those with a vertex or a triangle. They are consecutive in the thread's storage.
+  std::uint32_t thread;
   std::uint32_t first_brick;
   std::uint64_t vertices;  ///< The count, until the scan turns it into the first index.
   std::uint64_t triangles;
 };
 
 /// Where one thread puts what it finds.
-struct alignas(64) Shelf {
+struct alignas(64) ThreadStorage {
   std::uint32_t index = 0;
   std::vector<Brick> bricks;
   std::vector<std::uint32_t> elements;  ///< For each brick, the elements that reach it.
@@ -41,17 +42,17 @@ struct alignas(64) Shelf {
 
 struct Surface {
   std::vector<Block> blocks;
-  std::vector<Shelf> shelves;
+  std::vector<ThreadStorage> threads;
 
   /// Brick `index` of a block, which must have it.
   METAMARCH_HD const Brick& brick(const Block& block, int index) const {
-    return shelves[block.shelf]
+    return threads[block.thread]
         .bricks[block.first_brick + countBits(block.bricks & lowBits(index))];
   }
 
   METAMARCH_HD std::span<const std::uint32_t> elements(const Block& block,
                                                        const Brick& brick) const {
-    return {shelves[block.shelf].elements.data() + brick.first_element, brick.element_count};
+    return {threads[block.thread].elements.data() + brick.first_element, brick.element_count};
   }
 };
 

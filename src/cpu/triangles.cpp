@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "core/connectivity.hpp"
-#include "cpu/names.hpp"
+#include "cpu/edge_lists.hpp"
 #include "cpu/stages.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -42,7 +42,7 @@ HWY_INLINE int listCorners(const Setting& setting, Int3 at, const BrickBits& bit
   for (int z = 0; z < kBrickCells; ++z) {
     const Bits active =
         findCrossings(setting.lattice, first, z, bits.layers[z], bits.layers[z + 1]).cells;
-    cell_count = appendNames(active, edgeName(0, z, 0), cells, cell_count);
+    cell_count = appendIds(active, edgeId(0, z, 0), cells, cell_count);
   }
 
   // Every cell copies a whole row of the table, and keeps as much of it as its case has.
@@ -52,10 +52,10 @@ HWY_INLINE int listCorners(const Setting& setting, Int3 at, const BrickBits& bit
   for (const int cell : std::span(cells, cell_count)) {
     const Bits* layers = &bits.layers[cell >> 6];
     const CaseCorners& row = cases[caseOf(layers[0], layers[1], cell & 63)];
-    const auto name = hn::Set(tag, static_cast<std::uint16_t>(cell));
+    const auto id = hn::Set(tag, static_cast<std::uint16_t>(cell));
     const auto* edges = reinterpret_cast<const std::uint16_t*>(&row);
     for (std::size_t i = 0; i < 16; i += hn::Lanes(tag)) {
-      hn::StoreU(hn::Add(hn::Load(tag, edges + i), name), tag, corners + count + i);
+      hn::StoreU(hn::Add(hn::Load(tag, edges + i), id), tag, corners + count + i);
     }
     count += 3 * row.triangle_count;
   }

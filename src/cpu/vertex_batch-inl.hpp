@@ -8,8 +8,8 @@
 
 #include <algorithm>
 
+#include "cpu/edge_lists.hpp"
 #include "cpu/lanes-inl.hpp"
-#include "cpu/names.hpp"
 #include "cpu/surface.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -22,23 +22,23 @@ inline constexpr int kBatch = 128;
 struct EdgeBatch {
   Int3 first;
   const Brick* brick;
-  const std::int32_t* names;
+  const std::int32_t* ids;
   int size;
   alignas(64) float forward[kBatch];
 
   HWY_INLINE void take(const std::int32_t* from, int count) {
-    names = from;
+    ids = from;
     size = count;
-    for (int i = 0; i < size; ++i) forward[i] = startsInside(brick->bits, names[i]) ? 1 : 0;
+    for (int i = 0; i < size; ++i) forward[i] = startsInside(brick->bits, ids[i]) ? 1 : 0;
   }
 
   /// Spare lanes pass for caps, which never ask for another step of a search.
   HWY_INLINE Edge edges(Int3 dims, int i) const {
-    const Integers name = hn::LoadU(Tag<std::int32_t>{}, names + i);
+    const Integers id = hn::LoadU(Tag<std::int32_t>{}, ids + i);
     const Triple corner = sampleAt(first);
-    const Triple start{corner.x + bitField<0>(name, 3), corner.y + bitField<3>(name, 3),
-                       corner.z + bitField<6>(name, 3)};
-    Edge edge = directedEdge(dims, start, bitField<9>(name, 2), Real::load(forward + i) > 0.0F);
+    const Triple start{corner.x + bitField<0>(id, 3), corner.y + bitField<3>(id, 3),
+                       corner.z + bitField<6>(id, 3)};
+    Edge edge = directedEdge(dims, start, bitField<9>(id, 2), Real::load(forward + i) > 0.0F);
     edge.cap = edge.cap || !Mask{hn::FirstN(Tag<float>{}, size - i)};
     return edge;
   }
@@ -82,7 +82,7 @@ HWY_INLINE void placeBlock(const Lattice& lattice, const Surface& surface, std::
                            Placer& placer, const MeshBuffers& out) {
   const Block& block = surface.blocks[index];
   const Int3 block_at = lattice.blockAt(index);
-  std::int32_t names[kMaxBrickVertices + kListSlack];
+  std::int32_t ids[kMaxBrickVertices + kListSlack];
   EdgeBatch edges{};
   VertexBatch vertices;
   for (Bits rest = block.bricks; rest != 0; rest &= rest - 1) {
@@ -93,10 +93,10 @@ HWY_INLINE void placeBlock(const Lattice& lattice, const Surface& surface, std::
     const Brick& brick = surface.brick(block, lowestBit(rest));
     edges.brick = &brick;
     edges.first = lattice.firstSample(brickAt(block_at, lowestBit(rest)));
-    const int count = listEdges(lattice, edges.first, brick.bits, names);
-    std::fill_n(names + count, kListSlack, 0);
+    const int count = listEdges(lattice, edges.first, brick.bits, ids);
+    std::fill_n(ids + count, kListSlack, 0);
     for (int done = 0; done < count; done += kBatch) {
-      edges.take(names + done, std::min(count - done, kBatch));
+      edges.take(ids + done, std::min(count - done, kBatch));
       placer.place(edges, vertices);
       vertices.copyTo(out, block.vertices + brick.first_vertex + done, edges.size);
     }

@@ -2,7 +2,7 @@
 // vector at a time.
 #include "core/edge_samples.hpp"
 #include "core/sample_type.hpp"
-#include "cpu/names.hpp"
+#include "cpu/edge_lists.hpp"
 #include "cpu/stages.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -23,7 +23,7 @@ struct SampleRows {
   HWY_NOINLINE void gather(VolumeReader<Sample> reader, Level level, const EdgeBatch& batch) {
     const Int3 first = batch.first;
     for (int i = 0, size = batch.size; i < size; ++i) {
-      const EdgeSamples read = reader.template read<NearBorder>(first, batch.names[i], level);
+      const EdgeSamples read = reader.template read<NearBorder>(first, batch.ids[i], level);
       const float members[] = {read.height,     read.drop,     read.at_start.x, read.at_start.y,
                                read.at_start.z, read.at_end.x, read.at_end.y,   read.at_end.z};
       METAMARCH_UNROLL

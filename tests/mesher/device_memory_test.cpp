@@ -49,10 +49,10 @@ class MarkedDeviceOutput final : public MeshOutput {
               std::vector<Vec3f>(kRoom),
               std::vector<Color>(kRoom),
               std::vector<Triangle>(kRoom)};
-    gpu::Courier courier(nullptr);
+    gpu::Staging staging(nullptr);
     memory_.copyTo(
         {mesh.positions.data(), mesh.normals.data(), mesh.colors.data(), mesh.triangles.data()},
-        {kRoom, kRoom}, courier);
+        {kRoom, kRoom}, staging);
     const auto trim = [](auto& items) {
       const auto marker = items.back();
       const auto end = std::ranges::find(items, marker);
@@ -115,7 +115,7 @@ TEST_P(Cuda, ReadsDeviceMemoryAtAnyAlignment) {
   }
 
   const Vec3f positions[] = {{0, 0, 0}, {1, 1, 0}};
-  const Particles particles{.positions = {gpu::Courier(nullptr).upload(positions, 2, buffer), 2},
+  const Particles particles{.positions = {gpu::Staging(nullptr).upload(positions, 2, buffer), 2},
                             .memory = Memory::kDevice};
   EXPECT_TRUE(mesh(particles, {.samples = 30}) == mesh(Particles{positions}, {.samples = 30}));
 }
@@ -127,7 +127,7 @@ TEST_P(Cuda, WaitsForEarlierWorkOnTheCallersStream) {
   const std::size_t bytes = 40 * 30 * 20 * sizeof(float);
   gpu::DeviceBuffer real;
   gpu::DeviceBuffer late;
-  gpu::Courier(stream).upload(static_cast<const char*>(host.data), bytes, real);
+  gpu::Staging(stream).upload(static_cast<const char*>(host.data), bytes, real);
   const Volume device{
       .data = late.reserve<char>(bytes), .dims = host.dims, .memory = Memory::kDevice};
   const Mesh expected = mesh(host, {.level = 0.5});

@@ -11,11 +11,11 @@
 
 namespace metamarch::gpu {
 
-class Courier {
+class Staging {
  public:
   /// `threads` is as in MesherOptions.
-  explicit Courier(cudaStream_t stream, int threads = 0);
-  ~Courier();
+  explicit Staging(cudaStream_t stream, int threads = 0);
+  ~Staging();
 
   /// A copy of `count` items in `buffer`, or null if there are none. The copy is ordered on the
   /// stream, and the items have been read when this returns, unless they are page-locked.

@@ -1,4 +1,4 @@
-#include "cuda/courier.hpp"
+#include "cuda/staging.hpp"
 
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -25,16 +25,16 @@ bool isWorthStaging(const void* host, std::size_t size) {
 }  // namespace
 
 /// An arena of their own keeps the copies whole when the caller's own tasks are cancelled.
-struct Courier::Workers {
+struct Staging::Workers {
   tbb::task_arena arena;
 };
 
-Courier::Courier(cudaStream_t stream, int threads)
+Staging::Staging(cudaStream_t stream, int threads)
     : stream_(stream), workers_(new Workers{tbb::task_arena(threadCount(threads))}) {}
 
-Courier::~Courier() = default;
+Staging::~Staging() = default;
 
-void Courier::copyInParallel(const char* from, char* to, std::size_t size) {
+void Staging::copyInParallel(const char* from, char* to, std::size_t size) {
   workers_->arena.execute([&] {
     tbb::parallel_for(std::size_t{0}, size, kShareBytes, [&](std::size_t offset) {
       std::memcpy(to + offset, from + offset, std::min(kShareBytes, size - offset));
@@ -42,12 +42,12 @@ void Courier::copyInParallel(const char* from, char* to, std::size_t size) {
   });
 }
 
-Courier::Parcel& Courier::parcelFor(std::size_t offset) {
+Staging::Parcel& Staging::parcelFor(std::size_t offset) {
   std::optional<Parcel>& parcel = parcels_[offset / kParcelBytes % 2];
   return parcel ? *parcel : parcel.emplace(Parcel{});
 }
 
-void Courier::uploadBytes(const char* host, char* device, std::size_t size) {
+void Staging::uploadBytes(const char* host, char* device, std::size_t size) {
   if (!isWorthStaging(host, size)) {
     check(cudaMemcpyAsync(device, host, size, cudaMemcpyHostToDevice, stream_), kUpload);
     return;
@@ -64,7 +64,7 @@ void Courier::uploadBytes(const char* host, char* device, std::size_t size) {
   }
 }
 
-void Courier::downloadBytes(const char* device, char* host, std::size_t size) {
+void Staging::downloadBytes(const char* device, char* host, std::size_t size) {
   if (!isWorthStaging(host, size)) {
     check(cudaMemcpyAsync(host, device, size, cudaMemcpyDeviceToHost, stream_), kDownload);
     check(cudaStreamSynchronize(stream_), kDownload);

@@ -1,4 +1,4 @@
-// Lists a brick's crossed edges or active cells by name.
+// Lists a brick's crossed edges or active cells by id.
 #pragma once
 
 #include <cstdint>
@@ -10,12 +10,12 @@ namespace metamarch::cpu {
 inline constexpr int kMaxBrickCells = kBrickCells * kBrickCells * kBrickCells;
 inline constexpr int kMaxBrickVertices = 3 * kMaxBrickCells;
 
-/// Room after a list for what appendNames overwrites, and to fill the widest vector.
+/// Room after a list for what appendIds overwrites, and to fill the widest vector.
 inline constexpr int kListSlack = 16;
 
 /// Appends `base` plus the position of each set bit. It writes four at a time, wanted or not, since
 /// a loop of the exact length would be mispredicted about once for each word.
-METAMARCH_HD int appendNames(Bits bits, int base, std::int32_t* list, int size) {
+METAMARCH_HD int appendIds(Bits bits, int base, std::int32_t* list, int size) {
   const int end = size + countBits(bits);
   do {
     METAMARCH_UNROLL
@@ -36,7 +36,7 @@ METAMARCH_HD int listEdges(const Lattice& lattice, Int3 first, const BrickBits& 
         findCrossings(lattice, first, z, bits.layers[z], bits.layers[z + 1]);
     METAMARCH_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      size = appendNames(layer.edges[axis], edgeName(0, z, axis), list, size);
+      size = appendIds(layer.edges[axis], edgeId(0, z, axis), list, size);
     }
   }
   return size;
