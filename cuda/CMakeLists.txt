@@ -1,7 +1,8 @@
 set(kernels bins.cu classify_field.cu classify_volume.cu cull_field.cu generate.cu pack_volume.cu
   particles.cu scan.cu)
 target_sources(metamarch PRIVATE ${kernels}
-  staging.cpp cuda_engine.cpp device_mesh.cpp runtime.cpp status.cpp)
+  cuda_engine.cpp device_memory.cpp field_pipeline.cpp runtime.cpp staging.cpp status.cpp
+  volume_pipeline.cpp)
 target_link_libraries(metamarch PRIVATE CUDA::cudart_static)
 # Division and square roots within 2 ulp are ample for placing vertices, and need no slow path.
 target_compile_options(metamarch PRIVATE

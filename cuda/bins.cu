@@ -100,6 +100,7 @@ BinLists Bins::fill(const Lattice& lattice, const Element* elements, std::uint32
   });
   const std::uint32_t total = download(ends + count - 1, stream);
   checkBinEntries(total);
+  entry_count_ = total;
 
   const auto room = [&](DeviceBuffer& buffer) { return buffer.reserve<std::uint32_t>(total + 1); };
   cub::DoubleBuffer<std::uint32_t> keys(room(keys_[0]), room(keys_[1]));

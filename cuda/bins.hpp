@@ -14,9 +14,13 @@ class Bins {
   BinLists fill(const Lattice& lattice, const Element* elements, std::uint32_t count,
                 cudaStream_t stream);
 
+  /// The length of the last list.
+  std::uint32_t entryCount() const { return entry_count_; }
+
   std::size_t bytes() const;
 
  private:
+  std::uint32_t entry_count_ = 0;
   DeviceBuffer ends_;
   DeviceBuffer keys_[2];
   DeviceBuffer entries_[2];

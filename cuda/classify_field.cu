@@ -14,7 +14,8 @@ __device__ __forceinline__ bool octantsMayCross(const Setting& setting, Nearby<F
                                                 Int3 first) {
   constexpr int kOctants = 8;
   const int lane = laneIndex();
-  const Int3 octant = first + Int3{lane & 1, lane >> 1 & 1, lane >> 2 & 1} * kOctantSamples;
+  const Int3 octant = setting.lattice.inField(first) +
+                      Int3{lane & 1, lane >> 1 & 1, lane >> 2 & 1} * kOctantSamples;
   scalar::FieldFloor<Field> floor{Cube::at(sampleAt(octant), kOctantSamples)};
   nearby.forEach(floor, lane / kOctants, kWarpLanes / kOctants);
   floor.height = warpSum(floor.height, kOctants);
@@ -40,7 +41,8 @@ struct ColumnPair {
 template <class Field>
 __device__ __forceinline__ Bits evaluateOwnLayer(const Setting& setting, Nearby<Field>& nearby,
                                                  Int3 first) {
-  const Int3 column = first + Int3{laneIndex() % kBrickSamples, laneIndex() / kBrickSamples, 0};
+  const Int3 column = setting.lattice.inField(first) +
+                      Int3{laneIndex() % kBrickSamples, laneIndex() / kBrickSamples, 0};
   ColumnPair<Field> pair{{{sampleAt(column)}, {sampleAt(column + Int3{0, kBrickSamples / 2, 0})}}};
   nearby.forEach(pair);
 
@@ -59,11 +61,11 @@ __device__ __forceinline__ Bits evaluateOwnLayer(const Setting& setting, Nearby<
 
 template <class Field>
 __global__ void __launch_bounds__(kThreads)
-    classifyFieldKernel(Setting setting, Surface surface, FieldView<Field> field) {
+    classifyFieldKernel(Setting setting, Surface surface, FieldView<Field> field, Turn turn) {
   __shared__ NearbyList lists[kWarps];
   const Lattice& lattice = setting.lattice;
   const std::uint32_t slots = surface.usableSlots();
-  for (std::uint32_t slot = warpInGrid(); slot < slots; slot += warpsInGrid()) {
+  for (std::uint32_t slot = firstItem(turn); slot < slots; slot += itemStride(turn)) {
     Brick& brick = surface.bricks[slot];
     const Int3 at = brick.at;
     const Int3 first = lattice.firstSample(at);
@@ -76,14 +78,14 @@ __global__ void __launch_bounds__(kThreads)
 }
 
 template <class Field>
-void classifyField(const Run& run, const FieldView<Field>& field) {
-  launchOverSlots("evaluate the field", classifyFieldKernel<Field>, run, field);
+void classifyField(const Run& run, const FieldView<Field>& field, Turn turn) {
+  launchOverSlots("evaluate the field", classifyFieldKernel<Field>, run, turn, field, turn);
 }
 
 }  // namespace
 
-void classify(const Run& run, const AnyField& field) {
-  std::visit([&](const auto& view) { classifyField(run, view); }, field);
+void classify(const Run& run, const AnyField& field, Turn turn) {
+  std::visit([&](const auto& view) { classifyField(run, view, turn); }, field);
 }
 
 }  // namespace metamarch::gpu

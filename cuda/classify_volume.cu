@@ -103,7 +103,7 @@ __global__ void __launch_bounds__(kThreads)
 }  // namespace
 
 void classify(const Run& run, const VolumeView& volume) {
-  launchOverBlocks("classify the volume", classifyVolumeKernel, run, volume.bits);
+  launchOverBlocks("classify the volume", classifyVolumeKernel, run, Turn{}, volume.bits);
 }
 
 }  // namespace metamarch::gpu

@@ -1,14 +1,12 @@
 // Queues the CUDA stages and waits once, at the end. Sizes are never read back on the way: kernels
 // work within the room they have, and a run that needed more is repeated with more.
-#include "cuda/cuda_engine.hpp"
-
 #include <algorithm>
 #include <optional>
 
-#include "cuda/bins.hpp"
-#include "cuda/device_mesh.hpp"
+#include "cuda/device_memory.hpp"
+#include "cuda/field_pipeline.hpp"
 #include "cuda/particles.hpp"
-#include "cuda/stages.hpp"
+#include "cuda/volume_pipeline.hpp"
 
 namespace metamarch::gpu {
 namespace {
@@ -16,23 +14,17 @@ namespace {
 /// Enough for a typical scene at 512 samples, in 6 MB.
 constexpr std::size_t kFirstSlots = 65536;
 
-/// Binning costs a wait and a sort. Without it, every brick tests every element.
-bool isWorthBinning(std::uint32_t elements, const Lattice& lattice) {
-  return elements > 96 &&
-         std::uint64_t{elements} * std::max(lattice.blockCount(), 2048U) > 1U << 22;
-}
-
 /// Events between the stages, if they are timed.
 class StageClock {
  public:
   enum Mark { kStart, kSurveyed, kClassified, kScanned, kGenerating, kGenerated, kMarks };
 
-  explicit StageClock(const MesherOptions& options) : stream_(options.stream) {
-    if (options.time_stages) events_.emplace();
+  explicit StageClock(bool timed) {
+    if (timed) events_.emplace();
   }
 
-  void mark(Mark mark) {
-    if (events_) (*events_)[mark].record(stream_);
+  void mark(Mark mark, const Run& run) {
+    if (events_) (*events_)[mark].record(run.stream);
   }
 
   StageTimes times() const {
@@ -44,88 +36,103 @@ class StageClock {
   }
 
  private:
-  cudaStream_t stream_;
   std::optional<std::array<Event, kMarks>> events_;
 };
 
 class CudaEngine final : public Engine {
  public:
   explicit CudaEngine(const MesherOptions& options)
-      : stream_(options.stream), clock_(options), staging_(options.stream, options.threads) {
+      : clock_(options.time_stages), staged_(options.threads) {
     check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device_),
           "query the device");
   }
 
-  ParticleArrays adopt(const Particles& particles) override {
+  ParticleArrays adopt(const Particles& particles, cudaStream_t stream) override {
     const DeviceScope scope(device_);
     ParticleArrays arrays = ParticleArrays::of(particles);
     if (particles.memory == Memory::kDevice) return arrays;
-    arrays.positions = staging_.upload(arrays.positions, arrays.count, source_);
-    arrays.radii = staging_.upload(arrays.radii, arrays.count, radii_);
-    arrays.colors = staging_.upload(arrays.colors, arrays.count, colors_);
+    Staging& staging = staged_.staging();
+    arrays.positions = staging.upload(arrays.positions, arrays.count, positions_, stream);
+    arrays.radii = staging.upload(arrays.radii, arrays.count, radii_, stream);
+    arrays.colors = staging.upload(arrays.colors, arrays.count, colors_, stream);
     return arrays;
   }
 
-  ParticleExtent measure(const ParticleArrays& particles) override {
+  ParticleExtent measure(const ParticleArrays& particles, cudaStream_t stream) override {
     const DeviceScope scope(device_);
-    return measureParticles(particles, extents_, stream_);
+    return measureParticles(particles, extents_, stream);
   }
 
-  void run(const Job& job, MeshOutput& output, MeshInfo& info) override {
+  void run(const Job& job, cudaStream_t stream, const Progress& progress, MeshOutput& output,
+           MeshInfo& info) override {
     const DeviceScope scope(device_);
     const bool on_device = output.memory() == Memory::kDevice;
-    MeshOutput& target = on_device ? output : staged_;
-    std::visit([&, this](const auto& source) { this->mesh(job, source, target); }, job.source);
-
+    staged_.channels = job.channels;
+    try {
+      mesh(job, stream, progress, on_device ? output : staged_);
+    } catch (...) {
+      // The caller may now free what the queued work uses.
+      if (cudaStreamSynchronize(stream) != cudaSuccess) cudaGetLastError();
+      throw;
+    }
     info.vertices = report_->total.vertices;
     info.triangles = report_->total.triangles;
     info.stage_ms = clock_.times();
-    info.working_bytes = elements_.bytes() + bits_.bytes() + bins_.bytes() + extents_.bytes() +
+    info.working_bytes = volume_.workingBytes() + field_.workingBytes() + extents_.bytes() +
                          blocks_.bytes() + bricks_.bytes() + groups_.bytes();
     if (on_device) return;
-    staged_.copyTo(reserveOutput(output, info.vertices, info.triangles, job.colored), info,
-                   staging_);
+    staged_.download(info, reserveOutput(output, info.vertices, info.triangles, job.channels),
+                     stream);
   }
 
  private:
-  template <class Source>
-  void mesh(const Job& job, const Source& source, MeshOutput& output) {
-    MeshBuffers out = reserveOutput(output, 0, 0, job.colored);
-    Run run{job.setting, surfaceFor(job.setting.lattice, kFirstSlots), stream_, multiprocessors_};
-    clock_.mark(StageClock::kStart);
-    const auto view = prepare(run, source);
-    count(run, view);
-    generateAndWait(run, view, out);
-
+  void mesh(const Job& job, cudaStream_t stream, const Progress& progress, MeshOutput& output) {
+    const MeshBuffers out = reserveOutput(output, 0, 0, job.channels);
+    Run run{job.setting, surfaceFor(job.setting.lattice, kFirstSlots), stream, multiprocessors_};
+    clock_.mark(StageClock::kStart, run);
+    Pipeline& pipeline = begin(run, job, progress);
+    // A quick job generates before it is known to fit, which saves a wait whenever it does.
+    const auto attempt = [&] {
+      count(run, pipeline);
+      if (!pipeline.isLong()) generate(run, pipeline, out);
+      wait(stream, "run the mesher");
+    };
+    attempt();
     if (report_->slots > run.surface.capacity) {
       run.surface = surfaceFor(job.setting.lattice, report_->slots);
-      count(run, view);
-      generateAndWait(run, view, out);
+      attempt();
     }
     const auto [vertices, triangles] = report_->total;
     checkVertexCount(vertices);
-    if (vertices > out.vertex_capacity || triangles > out.triangle_capacity) {
-      generateAndWait(run, view, reserveOutput(output, vertices, triangles, job.colored));
+    const bool fits = vertices <= out.vertex_capacity && triangles <= out.triangle_capacity;
+    if (fits && !pipeline.isLong()) return;
+    generate(run, pipeline, fits ? out : reserveOutput(output, vertices, triangles, job.channels));
+    wait(stream, "run the mesher");
+  }
+
+  Pipeline& begin(const Run& run, const Job& job, const Progress& progress) {
+    if (const auto* volume = std::get_if<VolumeSource>(&job.source)) {
+      volume_.begin(run, *volume, progress);
+      return volume_;
     }
+    field_.begin(run, job, progress);
+    return field_;
   }
 
-  template <class View>
-  void count(const Run& run, const View& view) {
-    check(cudaMemsetAsync(run.surface.counters, 0, sizeof(Counters), stream_), "start a run");
-    survey(run, view);
-    clock_.mark(StageClock::kSurveyed);
-    classify(run, view);
-    clock_.mark(StageClock::kClassified);
+  void count(const Run& run, Pipeline& pipeline) {
+    check(cudaMemsetAsync(run.surface.counters, 0, sizeof(Counters), run.stream), "start a run");
+    pipeline.survey(run);
+    clock_.mark(StageClock::kSurveyed, run);
+    pipeline.classify(run);
+    clock_.mark(StageClock::kClassified, run);
     scan(run, report_.get());
-    clock_.mark(StageClock::kScanned);
+    clock_.mark(StageClock::kScanned, run);
   }
 
-  template <class View>
-  void generateAndWait(const Run& run, const View& view, const MeshBuffers& out) {
-    clock_.mark(StageClock::kGenerating);
-    generate(run, view, out);
-    clock_.mark(StageClock::kGenerated);
-    check(cudaStreamSynchronize(stream_), "run the mesher");
+  void generate(const Run& run, Pipeline& pipeline, const MeshBuffers& out) {
+    clock_.mark(StageClock::kGenerating, run);
+    pipeline.generate(run, out);
+    clock_.mark(StageClock::kGenerated, run);
   }
 
   Surface surfaceFor(const Lattice& lattice, std::size_t slots) {
@@ -137,57 +144,20 @@ class CudaEngine final : public Engine {
             static_cast<std::uint32_t>(std::min(bricks_.bytes() / sizeof(Brick), most))};
   }
 
-  VolumeView prepare(const Run& run, const VolumeSource& volume) {
-    const Int3 dims = run.setting.lattice.dims;
-    VolumeView view{volume.data, volume.type, BitGrid::of(dims)};
-    if (volume.memory == Memory::kHost) {
-      view.data = staging_.upload(static_cast<const char*>(volume.data),
-                                  sizeOf(volume.type) * dims.x * dims.y * dims.z, source_);
-    }
-    view.bits.words = bits_.reserve<std::uint32_t>(view.bits.index(0, 0, dims.z));
-    return view;
-  }
-
-  template <class Element>
-  AnyField prepare(const Run& run, const ElementSource<Element>& source) {
-    const auto count = static_cast<std::uint32_t>(source.elements.size());
-    return fieldOf(run, staging_.upload(source.elements.data(), count, elements_), count,
-                   source.falloff);
-  }
-
-  AnyField prepare(const Run& run, const ParticleSource& particles) {
-    Ball* balls = elements_.reserve<Ball>(particles.arrays.count);
-    makeBalls(particles, balls, stream_);
-    return fieldOf<Ball>(run, balls, particles.arrays.count, Falloff::kCubic);
-  }
-
-  template <class Element>
-  AnyField fieldOf(const Run& run, const Element* elements, std::uint32_t count, Falloff falloff) {
-    const Lattice& lattice = run.setting.lattice;
-    return visitFalloff<Element>(falloff, [&]<class Field>(Field) -> AnyField {
-      const bool binned = Field::kBounded && isWorthBinning(count, lattice);
-      return FieldView<Field>{elements, count,
-                              binned ? bins_.fill(lattice, elements, count, stream_) : BinLists{}};
-    });
-  }
-
   int device_ = currentDevice();
   int multiprocessors_ = 0;
-  cudaStream_t stream_;
   StageClock clock_;
-  Staging staging_;
   Pinned<Counters> report_ = makePinned<Counters>();
 
-  // Copies of a source or for an output in host memory.
-  DeviceBuffer source_;
+  // Copies for an output in host memory, and of particles there.
+  DeviceArrays staged_;
+  DeviceBuffer positions_;
   DeviceBuffer radii_;
   DeviceBuffer colors_;
-  DeviceMesh staged_;
 
+  VolumePipeline volume_{staged_.staging()};
+  FieldPipeline field_{staged_.staging()};
   DeviceBuffer extents_;
-  DeviceBuffer elements_;
-  Bins bins_;
-  DeviceBuffer bits_;
   DeviceBuffer blocks_;
   DeviceBuffer bricks_;
   DeviceBuffer groups_;

@@ -32,15 +32,15 @@ __device__ __forceinline__ Bits findBricks(const Setting& setting, const FieldVi
   const Level& level = setting.level;
   const Int3 firsts[2] = {lattice.firstSample(brickAt(block, laneIndex())),
                           lattice.firstSample(brickAt(block, laneIndex() + kWarpLanes))};
-  BrickPair<Field> pair{{{Cube::at(sampleAt(firsts[0]), kBrickSamples)},
-                         {Cube::at(sampleAt(firsts[1]), kBrickSamples)}}};
+  BrickPair<Field> pair{{{Cube::at(sampleAt(lattice.inField(firsts[0])), kBrickSamples)},
+                         {Cube::at(sampleAt(lattice.inField(firsts[1])), kBrickSamples)}}};
 
   const Candidates candidates(field, index);
   const bool crowded = candidates.entries != nullptr && candidates.count >= kCrowdedBin;
   if (!crowded) {
     const Int3 first = lattice.firstSample(brickAt(block, 0));
-    Nearby<Field> nearby(field, candidates, first, kBlockSamples, list);
-    FieldBounds<Field> whole{Cube::at(sampleAt(first), kBlockSamples)};
+    Nearby<Field> nearby(field, candidates, lattice.inField(first), kBlockSamples, list);
+    FieldBounds<Field> whole{Cube::at(sampleAt(lattice.inField(first)), kBlockSamples)};
     nearby.forEach(whole, laneIndex(), kWarpLanes);
     const scalar::Interval values{warpSum(whole.values.low), warpSum(whole.values.high)};
     if (!lattice.mayCross(first, kBlockSamples, values.mayBeInside(level),
@@ -63,9 +63,9 @@ __device__ __forceinline__ Bits findBricks(const Setting& setting, const FieldVi
 
 template <class Field>
 __global__ void __launch_bounds__(kThreads)
-    cullFieldKernel(Setting setting, Surface surface, FieldView<Field> field) {
+    cullFieldKernel(Setting setting, Surface surface, FieldView<Field> field, Turn turn) {
   __shared__ NearbyList lists[kWarps];
-  const std::uint32_t index = warpInGrid();
+  const std::uint32_t index = firstItem(turn);
   if (index >= setting.lattice.blockCount()) return;
   const Int3 block = setting.lattice.blockAt(index);
   const Bits bricks = findBricks(setting, field, index, block, lists[warpIndex()]);
@@ -77,14 +77,14 @@ __global__ void __launch_bounds__(kThreads)
 }
 
 template <class Field>
-void cullField(const Run& run, const FieldView<Field>& field) {
-  launchOverBlocks("bound the field", cullFieldKernel<Field>, run, field);
+void cullField(const Run& run, const FieldView<Field>& field, Turn turn) {
+  launchOverBlocks("bound the field", cullFieldKernel<Field>, run, turn, field, turn);
 }
 
 }  // namespace
 
-void survey(const Run& run, const AnyField& field) {
-  std::visit([&](const auto& view) { cullField(run, view); }, field);
+void survey(const Run& run, const AnyField& field, Turn turn) {
+  std::visit([&](const auto& view) { cullField(run, view, turn); }, field);
 }
 
 }  // namespace metamarch::gpu

@@ -15,22 +15,23 @@ struct WarpMemory {
   };
 };
 
-/// `make_placer(at)` gives what places the vertices of the brick at `at`.
-template <class MakePlacer>
+/// Generates the bricks that `is_wanted(at)`. `make_placer(at)` gives what places their vertices.
+template <class IsWanted, class MakePlacer>
 __device__ __forceinline__ void generateBricks(const Setting& setting, const Surface& surface,
-                                               const MeshBuffers& out, MakePlacer make_placer) {
+                                               Turn turn, const Output& out, IsWanted is_wanted,
+                                               MakePlacer make_placer) {
   __shared__ WarpMemory memories[kWarps];
   WarpMemory& memory = memories[warpIndex()];
   const Lattice& lattice = setting.lattice;
   const Counts<std::uint64_t> total = surface.counters->total;
-  if (total.vertices > out.vertex_capacity || total.triangles > out.triangle_capacity) return;
+  if (total.vertices > out.capacity.vertices || total.triangles > out.capacity.triangles) return;
 
   const std::uint32_t slots = surface.usableSlots();
-  for (std::uint32_t slot = warpInGrid(); slot < slots; slot += warpsInGrid()) {
+  for (std::uint32_t slot = firstItem(turn); slot < slots; slot += itemStride(turn)) {
     const Brick& brick = surface.bricks[slot];
     const Int3 at = brick.at;
     const Counts<std::uint16_t> counts = brick.counts;
-    if (counts.vertices == 0 && counts.triangles == 0) continue;
+    if ((counts.vertices == 0 && counts.triangles == 0) || !is_wanted(at)) continue;
     const std::uint64_t first_triangle =
         surface.groups[lattice.blockIndex(blockOf(at)) / kGroupBlocks].triangles +
         brick.first.triangles;
@@ -40,49 +41,63 @@ __device__ __forceinline__ void generateBricks(const Setting& setting, const Sur
                    out.triangles + first_triangle);
     if (counts.vertices == 0) continue;
     auto placer = make_placer(at);
-    writeVertices(setting, memory.map, lattice.firstSample(at), placer, memory.stage, out);
+    writeVertices(setting, memory.map, lattice.firstSample(at), placer, memory.stage, out.vertices);
   }
 }
 
 template <class Sample>
 __global__ void __launch_bounds__(kThreads)
-    generateVolumeKernel(Setting setting, Surface surface, const Sample* data, MeshBuffers out) {
+    generateVolumeKernel(Setting setting, Surface surface, VolumeReader<Sample> reader,
+                         IndexBox slab, Output out) {
   const Lattice& lattice = setting.lattice;
-  generateBricks(setting, surface, out, [&](Int3 at) {
+  const auto is_in_slab = [&](Int3 at) {
+    const auto within = [](int first, int from, int size) {
+      return static_cast<unsigned>(max(first, 0) - from) < static_cast<unsigned>(size);
+    };
     const Int3 first = lattice.firstSample(at);
-    return VolumePlacer<Sample>{{data, lattice.dims}, first, isNearBorder(lattice, first)};
+    return within(first.x, slab.first.x, slab.size.x) & within(first.y, slab.first.y, slab.size.y) &
+           within(first.z, slab.first.z, slab.size.z);
+  };
+  generateBricks(setting, surface, Turn{}, out, is_in_slab, [&](Int3 at) {
+    const Int3 first = lattice.firstSample(at);
+    return VolumePlacer<Sample>{reader, first,
+                                edgeReadFor(lattice, first, out.vertices.normals != nullptr)};
   });
 }
 
 template <class Field>
 __global__ void __launch_bounds__(kThreads)
-    generateFieldKernel(Setting setting, Surface surface, FieldView<Field> field, MeshBuffers out) {
+    generateFieldKernel(Setting setting, Surface surface, FieldView<Field> field, Turn turn,
+                        Output out) {
   __shared__ NearbyList lists[kWarps];
-  generateBricks(setting, surface, out, [&](Int3 at) {
+  const auto always = [](Int3) { return true; };
+  generateBricks(setting, surface, turn, out, always, [&](Int3 at) {
     return FieldPlacer<Field>{nearBrick(setting.lattice, field, at, lists[warpIndex()])};
   });
 }
 
 template <class Sample>
-void generateFrom(const Run& run, const Sample* data, const MeshBuffers& out) {
-  launchOverSlots("generate the mesh", generateVolumeKernel<Sample>, run, data, out);
+void generateFrom(const Run& run, const VolumeView& volume, const Output& out) {
+  const VolumeReader<Sample> reader{static_cast<const Sample*>(volume.data),
+                                    run.setting.lattice.dims, volume.strides};
+  launchOverSlots("generate the mesh", generateVolumeKernel<Sample>, run, Turn{}, reader,
+                  volume.slab, out);
 }
 
 template <class Field>
-void generateFrom(const Run& run, const FieldView<Field>& field, const MeshBuffers& out) {
-  launchOverSlots("generate the mesh", generateFieldKernel<Field>, run, field, out);
+void generateFrom(const Run& run, const FieldView<Field>& field, Turn turn, const Output& out) {
+  launchOverSlots("generate the mesh", generateFieldKernel<Field>, run, turn, field, turn, out);
 }
 
 }  // namespace
 
-void generate(const Run& run, const VolumeView& volume, const MeshBuffers& out) {
-  visitSampleType(volume.type, [&](auto sample) {
-    generateFrom(run, static_cast<const decltype(sample)*>(volume.data), out);
-  });
+void generate(const Run& run, const VolumeView& volume, const Output& out) {
+  visitSampleType(volume.type,
+                  [&](auto sample) { generateFrom<decltype(sample)>(run, volume, out); });
 }
 
-void generate(const Run& run, const AnyField& field, const MeshBuffers& out) {
-  std::visit([&](const auto& view) { generateFrom(run, view, out); }, field);
+void generate(const Run& run, const AnyField& field, Turn turn, const Output& out) {
+  std::visit([&](const auto& view) { generateFrom(run, view, turn, out); }, field);
 }
 
 }  // namespace metamarch::gpu

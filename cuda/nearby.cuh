@@ -31,7 +31,7 @@ struct Candidates {
   }
 };
 
-/// All lanes must call each function together.
+/// All lanes must call each function together. The cube is in the field's coordinates.
 template <class Field>
 class Nearby {
  public:
@@ -143,7 +143,7 @@ __device__ __forceinline__ Nearby<Field> nearBrick(const Lattice& lattice,
                                                    NearbyList& list) {
   Candidates candidates(field, lattice.blockIndex(blockOf(at)));
   candidates.miss_bits = field.bins.missBits(at);
-  return {field, candidates, lattice.firstSample(at), kBrickSamples, list};
+  return {field, candidates, lattice.inField(lattice.firstSample(at)), kBrickSamples, list};
 }
 
 }  // namespace metamarch::gpu

@@ -1,10 +1,13 @@
 // Reads a volume once, at the speed of memory, and keeps one bit of each sample.
 //
-// A warp takes 128 samples from each of 8 rows: every lane has 8 wide loads in flight, and ends up
-// with 4 bits of each row. A transpose among 8 lanes turns those into whole words.
+// Where the samples along x are neighbours in memory, a warp takes 128 of them from each of 8 rows:
+// every lane has 8 wide loads in flight, and ends up with 4 bits of each row. A transpose among 8
+// lanes turns those into whole words. For any other layout, each lane builds a word of its own, and
+// the lanes lie side by side along the faster of y and z, so that their loads are still coalesced.
 #include <cstring>
 #include <type_traits>
 
+#include "core/layout.hpp"
 #include "core/sample_type.hpp"
 #include "core/scalar.hpp"
 #include "cuda/warp.cuh"
@@ -55,53 +58,106 @@ __device__ __forceinline__ std::uint32_t transposeNibbles(std::uint32_t row) {
   return row;
 }
 
+/// A slab as if it were the whole volume: `data` and `grid` start at its first sample.
+template <class Sample>
+struct Slab {
+  const Sample* data;
+  Int3 dims;
+  Int3 strides;
+  ValueOf<Sample> low;
+  ValueOf<Sample> high;
+  BitGrid grid;
+
+  __device__ __forceinline__ bool isInside(Sample sample) const {
+    return scalar::isInside<ValueOf<Sample>>(sample, low, high);
+  }
+};
+
 template <class Sample, bool Aligned>
-__global__ void __launch_bounds__(kThreads)
-    packKernel(const Sample* data, Int3 dims, Sample low, Sample high, BitGrid grid) {
+__global__ void __launch_bounds__(kThreads) packRowsKernel(Slab<Sample> slab) {
+  const Int3 dims = slab.dims;
   const std::uint32_t tiles_x = (dims.x + kTileWidth - 1) / kTileWidth;
   const int x = warpInGrid() % tiles_x * kTileWidth + laneIndex() * kLaneSamples;
   const int y = warpInGrid() / tiles_x * kTileRows;
   const int z = blockIdx.y;
   if (y >= dims.y) return;
 
-  const Sample* slice = data + std::size_t{1} * z * dims.y * dims.x;
   Quad<Sample> quads[kTileRows];
 #pragma unroll
   for (int row = 0; row < kTileRows; ++row) {
-    quads[row] = loadQuad<Sample, Aligned>(slice + min(y + row, dims.y - 1) * dims.x, x, dims.x);
+    const Sample* samples =
+        slab.data + sampleOffset(slab.strides, {0, min(y + row, dims.y - 1), z});
+    quads[row] = loadQuad<Sample, Aligned>(samples, x, dims.x);
   }
 
   std::uint32_t nibbles = 0;
 #pragma unroll
   for (int bit = 0; bit < kTileRows * kLaneSamples; ++bit) {
-    if (scalar::isInside(quads[bit / kLaneSamples].samples[bit % kLaneSamples], low, high)) {
-      nibbles |= 1U << bit;
-    }
+    if (slab.isInside(quads[bit / kLaneSamples].samples[bit % kLaneSamples])) nibbles |= 1U << bit;
   }
   nibbles &= 0x11111111U * ((1U << clampInt(dims.x - x, 0, kLaneSamples)) - 1);
 
   const std::uint32_t word = transposeNibbles(nibbles);
-  if (x / 32 < grid.words_x) grid.words[grid.index(x / 32, y + laneIndex() % kTileRows, z)] = word;
+  if ((x & ~31) < dims.x) {
+    slab.grid.words[slab.grid.index(x / 32, y + laneIndex() % kTileRows, z)] = word;
+  }
 }
 
 template <class Sample>
-void pack(const Run& run, const Sample* data, const BitGrid& grid) {
-  const Int3 dims = run.setting.lattice.dims;
-  const bool aligned = dims.x % kLaneSamples == 0 &&
-                       reinterpret_cast<std::uintptr_t>(data) % sizeof(Chunk<Sample>) == 0;
+__global__ void __launch_bounds__(kThreads) packWordsKernel(Slab<Sample> slab, bool z_is_faster) {
+  const Int3 dims = slab.dims;
+  const int fast = blockIdx.x * kThreads + threadIdx.x;
+  const int slow = blockIdx.y;
+  const Int3 at{static_cast<int>(blockIdx.z) * 32, z_is_faster ? slow : fast,
+                z_is_faster ? fast : slow};
+  if (at.y >= dims.y || at.z >= dims.z) return;
+
+  const Sample* first = slab.data + sampleOffset(slab.strides, at);
+  const int count = min(dims.x - at.x, 32);
+  Sample samples[32];
+#pragma unroll
+  for (int i = 0; i < 32; ++i)
+    samples[i] = first[std::ptrdiff_t{min(i, count - 1)} * slab.strides.x];
+  std::uint32_t word = 0;
+#pragma unroll
+  for (int i = 0; i < 32; ++i) {
+    if (slab.isInside(samples[i])) word |= 1U << i;
+  }
+  slab.grid.words[slab.grid.index(blockIdx.z, at.y, at.z)] = word & ~0U >> (32 - count);
+}
+
+template <class Sample>
+void pack(const Run& run, const VolumeView& volume) {
+  constexpr const char* kAction = "read the volume";
+  const auto [first, dims] = volume.slab;
+  const Int3 strides = volume.strides;
+  Slab<Sample> slab{static_cast<const Sample*>(volume.data) + sampleOffset(strides, first),
+                    dims,
+                    strides,
+                    static_cast<ValueOf<Sample>>(run.setting.level.low),
+                    static_cast<ValueOf<Sample>>(run.setting.level.high),
+                    volume.bits};
+  slab.grid.words += slab.grid.index(first.x / 32, first.y, first.z);
+
+  if (strides.x != 1) {
+    const Int3 places = AxisOrder::of(strides).inverse().axes;
+    const bool z_is_faster = places.z < places.y;
+    const dim3 blocks(blocksFor(z_is_faster ? dims.z : dims.y, kThreads),
+                      z_is_faster ? dims.y : dims.z, blocksFor(dims.x, 32));
+    return launch(kAction, packWordsKernel<Sample>, blocks, kThreads, run.stream, slab,
+                  z_is_faster);
+  }
+  const bool aligned = (dims.x | strides.y | strides.z) % kLaneSamples == 0 &&
+                       reinterpret_cast<std::uintptr_t>(slab.data) % sizeof(Chunk<Sample>) == 0;
   const unsigned tiles = blocksFor(dims.x, kTileWidth) * blocksFor(dims.y, kTileRows);
-  launch("read the volume", aligned ? packKernel<Sample, true> : packKernel<Sample, false>,
-         dim3(blocksFor(tiles, kWarps), dims.z), kThreads, run.stream, data, dims,
-         static_cast<Sample>(run.setting.level.low), static_cast<Sample>(run.setting.level.high),
-         grid);
+  launch(kAction, aligned ? packRowsKernel<Sample, true> : packRowsKernel<Sample, false>,
+         dim3(blocksFor(tiles, kWarps), dims.z), kThreads, run.stream, slab);
 }
 
 }  // namespace
 
 void survey(const Run& run, const VolumeView& volume) {
-  visitSampleType(volume.type, [&](auto sample) {
-    pack(run, static_cast<const decltype(sample)*>(volume.data), volume.bits);
-  });
+  visitSampleType(volume.type, [&](auto sample) { pack<decltype(sample)>(run, volume); });
 }
 
 }  // namespace metamarch::gpu

@@ -12,13 +12,18 @@ namespace metamarch::gpu {
 /// sentence "CUDA failed to ...".
 void check(cudaError_t result, const char* action);
 
+/// Waits for everything queued on the stream.
+inline void wait(cudaStream_t stream, const char* action) {
+  check(cudaStreamSynchronize(stream), action);
+}
+
 /// Reads one value from device memory, after everything queued on the stream.
 template <class Item>
 Item download(const Item* item, cudaStream_t stream) {
   constexpr const char* kAction = "read a result from the GPU";
   Item result{};
   check(cudaMemcpyAsync(&result, item, sizeof(Item), cudaMemcpyDeviceToHost, stream), kAction);
-  check(cudaStreamSynchronize(stream), kAction);
+  wait(stream, kAction);
   return result;
 }
 

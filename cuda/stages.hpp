@@ -19,18 +19,29 @@ struct Run {
 /// The first look at the whole grid. It reduces a volume to its inside bits; for a field, it gives
 /// a slot to each brick that the surface may cross.
 void survey(const Run& run, const VolumeView& volume);
-void survey(const Run& run, const AnyField& field);
+void survey(const Run& run, const AnyField& field, Turn turn);
 
 /// Leaves each brick that the surface crosses in a slot, with its inside bits and its counts.
 void classify(const Run& run, const VolumeView& volume);
-void classify(const Run& run, const AnyField& field);
+void classify(const Run& run, const AnyField& field, Turn turn);
 
 /// Turns counts into first indices, and copies the counters to `report`, in pinned memory.
 void scan(const Run& run, Counters* report);
 
+/// Where generating writes.
+struct Output {
+  VertexArrays vertices;
+  Triangle* triangles;
+  Counts<std::uint64_t> capacity;
+
+  static Output of(const MeshBuffers& out, const VertexArrays& vertices) {
+    return {vertices, out.triangles, {out.vertex_capacity, out.triangle_capacity}};
+  }
+};
+
 /// Writes the mesh, or nothing at all if it does not fit.
-void generate(const Run& run, const VolumeView& volume, const MeshBuffers& out);
-void generate(const Run& run, const AnyField& field, const MeshBuffers& out);
+void generate(const Run& run, const VolumeView& volume, const Output& out);
+void generate(const Run& run, const AnyField& field, Turn turn, const Output& out);
 
 /// Whether this build has kernels for the current device.
 cudaError_t findKernels();

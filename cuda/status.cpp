@@ -1,8 +1,8 @@
 // Whether CUDA works here, in words that a user can act on.
 #include <string>
 
-#include "cuda/cuda_engine.hpp"
 #include "cuda/stages.hpp"
+#include "plan/gpu.hpp"
 
 namespace metamarch::gpu {
 namespace {

@@ -8,6 +8,7 @@
 
 #include "core/brick.hpp"
 #include "core/job.hpp"
+#include "core/reach.hpp"
 
 namespace metamarch::gpu {
 
@@ -57,7 +58,9 @@ struct Surface {
 };
 
 /// A volume's inside bits, 32 samples along x to a word. Words run along y first, so that the rows
-/// of a brick are neighbours in memory.
+/// of a brick are neighbours in memory:
+///
+///   z = 0: [x 0 to 31: y = 0, 1, ... pitch_y - 1] [x 32 to 63: y = 0, 1, ...] ...   z = 1: ...
 struct BitGrid {
   std::uint32_t* words;
   int words_x;
@@ -93,10 +96,25 @@ struct FieldView {
   BinLists bins;
 };
 
+/// A volume, or the slab of it that is on the device at the moment.
 struct VolumeView {
-  const void* data;
+  const void* data;  ///< Where sample (0, 0, 0) is, or would be.
   SampleType type;
+  Int3 strides;
   BitGrid bits;
+  /// The samples to reduce to bits, starting at multiples of kSlabAlignment. The bricks that start
+  /// among them are generated, which reads from one sample before them to eight after.
+  IndexBox slab;
+};
+
+/// So that no word of a BitGrid has samples of two slabs.
+inline constexpr int kSlabAlignment = 32;
+
+/// One of several launches that share a stage: it takes every `count`th block or slot, from number
+/// `index`. Taking turns gives each launch about the same work, wherever that is.
+struct Turn {
+  std::uint32_t index = 0;
+  std::uint32_t count = 1;
 };
 
 }  // namespace metamarch::gpu

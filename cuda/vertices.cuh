@@ -15,15 +15,18 @@ struct VertexStage {
 
 template <class Sample>
 struct VolumePlacer {
-  static constexpr bool kColored = false;
+  static constexpr bool kIsField = false;
   VolumeReader<Sample> reader;
   Int3 first;
-  bool near_border;
+  EdgeRead mode;
 
   __device__ __forceinline__ scalar::Crossing place(const scalar::Edge& edge, int id,
                                                     const Level& level, scalar::Triple&) const {
-    const EdgeSamples read = near_border ? reader.template read<true>(first, id, level)
-                                         : reader.template read<false>(first, id, level);
+    const EdgeSamples read = mode == EdgeRead::kInner
+                                 ? reader.template read<EdgeRead::kInner>(first, id, level)
+                             : mode == EdgeRead::kNearBorder
+                                 ? reader.template read<EdgeRead::kNearBorder>(first, id, level)
+                                 : reader.template read<EdgeRead::kEndsOnly>(first, id, level);
     return scalar::interpolate(edge, read.height, read.drop, scalar::spread(read.at_start),
                                scalar::spread(read.at_end));
   }
@@ -31,12 +34,12 @@ struct VolumePlacer {
 
 template <class Field>
 struct FieldPlacer {
-  static constexpr bool kColored = true;
+  static constexpr bool kIsField = true;
   Nearby<Field> nearby;
 
   __device__ __forceinline__ scalar::Crossing place(const scalar::Edge& edge, int,
                                                     const Level& level, scalar::Triple& color) {
-    return scalar::refine<Field, kColored>(nearby, edge, level, color);
+    return scalar::refine<Field, true>(nearby, edge, level, color);
   }
 };
 
@@ -53,27 +56,43 @@ __device__ __forceinline__ Color srgbColor(scalar::Triple linear) {
   return {channel(linear.x), channel(linear.y), channel(linear.z)};
 }
 
+__device__ __forceinline__ void storeAttribute(const VertexArrays& out, std::size_t vertex,
+                                               scalar::Triple value) {
+  float* to = out.attribute + vertex * out.components;
+  to[0] = value.x;
+  if (out.components == 1) return;
+  to[1] = value.y;
+  to[2] = value.z;
+}
+
 template <class Placer>
 __device__ __forceinline__ void writeVertices(const Setting& setting, const BrickMap& map,
                                               Int3 first, Placer& placer, VertexStage& stage,
-                                              const MeshBuffers& out) {
+                                              const VertexArrays& out) {
   const int vertex_count = map.vertexCount();
   for (int done = 0; done < vertex_count; done += kWarpLanes) {
     const int count = min(vertex_count - done, kWarpLanes);
     const std::size_t index = map.firstVertex() + done;
     // Spare lanes repeat the last vertex, which keeps the warp together.
     const int id = map.edge(done + min(laneIndex(), count - 1));
-    const scalar::Edge edge =
+    scalar::Edge edge =
         scalar::directedEdge(setting.lattice.dims, scalar::sampleAt(first + edgeSample(id)),
-                             static_cast<float>(id >> 9), startsInside(map.bits, id));
-    scalar::Triple color{};
+                             static_cast<float>(edgeAxisOf(id)), startsInside(map.bits, id));
+    if constexpr (Placer::kIsField) edge = scalar::inField(setting.lattice, edge);
+    scalar::Triple color{out.unreached(), out.unreached(), out.unreached()};
     const scalar::Crossing at = placer.place(edge, id, setting.level, color);
+    const float distance = scalar::vertexDistance(setting.placement, edge, at.along);
 
-    if (Placer::kColored && out.colors != nullptr && laneIndex() < count) {
-      out.colors[index + laneIndex()] = srgbColor(color);
+    if (laneIndex() < count) {
+      const std::size_t own = index + laneIndex();
+      if (Placer::kIsField && out.colors != nullptr) out.colors[own] = srgbColor(color);
+      if (Placer::kIsField && out.attribute != nullptr) storeAttribute(out, own, color);
+      if (out.edges != nullptr) {
+        out.edges[own] = gridEdge(first, id, scalar::fromEdgeStart(edge, distance));
+      }
     }
     __syncwarp();
-    stageVector(scalar::vertexPosition(setting.placement, edge, at.along), stage.positions);
+    stageVector(scalar::vertexPosition(setting.placement, edge, distance), stage.positions);
     stageVector(scalar::vertexNormal(setting.placement, edge, at.gradient), stage.normals);
     __syncwarp();
     float* positions = reinterpret_cast<float*>(out.positions + index) + laneIndex();
@@ -84,7 +103,7 @@ __device__ __forceinline__ void writeVertices(const Setting& setting, const Bric
       const float normal = stage.normals[i + laneIndex()];
       if (i + laneIndex() < 3 * count) {
         positions[i] = position;
-        normals[i] = normal;
+        if (out.normals != nullptr) normals[i] = normal;
       }
     }
   }

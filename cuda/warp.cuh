@@ -25,8 +25,13 @@ __device__ __forceinline__ int warpIndex() {
 __device__ __forceinline__ std::uint32_t warpInGrid() {
   return blockIdx.x * kWarps + warpIndex();
 }
-__device__ __forceinline__ std::uint32_t warpsInGrid() {
-  return gridDim.x * kWarps;
+
+/// The first block or slot that this warp takes, and the step to its next.
+__device__ __forceinline__ std::uint32_t firstItem(Turn turn) {
+  return warpInGrid() * turn.count + turn.index;
+}
+__device__ __forceinline__ std::uint32_t itemStride(Turn turn) {
+  return gridDim.x * kWarps * turn.count;
 }
 
 /// How many of the lanes before this one voted yes.
@@ -85,24 +90,24 @@ void launch(const char* action, void (*kernel)(Parameters...), dim3 blocks, int 
   check(cudaLaunchKernelEx(&config, kernel, arguments...), action);
 }
 
-/// Launches kernel(setting, surface, arguments...) with a warp for each block of the lattice.
+/// Launches kernel(setting, surface, arguments...) with a warp for each of this turn's blocks.
 template <class Kernel, class... Arguments>
-void launchOverBlocks(const char* action, Kernel kernel, const Run& run,
+void launchOverBlocks(const char* action, Kernel kernel, const Run& run, Turn turn,
                       const Arguments&... arguments) {
-  launch(action, kernel, blocksFor(run.setting.lattice.blockCount(), kWarps), kThreads, run.stream,
-         run.setting, run.surface, arguments...);
+  launch(action, kernel, blocksFor(run.setting.lattice.blockCount(), kWarps * turn.count), kThreads,
+         run.stream, run.setting, run.surface, arguments...);
 }
 
 /// The same for a kernel whose warps stride over the slots. The host does not know how many there
 /// are, so it starts several times as many warps as fit on the GPU, which evens out their loads.
 template <class Kernel, class... Arguments>
-void launchOverSlots(const char* action, Kernel kernel, const Run& run,
+void launchOverSlots(const char* action, Kernel kernel, const Run& run, Turn turn,
                      const Arguments&... arguments) {
   // On an H100, generating gyroid 512 took 0.31, 0.30, 0.28 and 0.26 ms with 1, 2, 4 and 8.
   constexpr int kWaves = 8;
   int resident = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, kThreads, 0), action);
-  const unsigned blocks = std::min<unsigned>(blocksFor(run.surface.capacity, kWarps),
+  const unsigned blocks = std::min<unsigned>(blocksFor(run.surface.capacity, kWarps * turn.count),
                                              kWaves * resident * run.multiprocessors);
   launch(action, kernel, blocks, kThreads, run.stream, run.setting, run.surface, arguments...);
 }

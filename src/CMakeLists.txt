@@ -5,19 +5,21 @@ target_link_libraries(metamarch PRIVATE TBB::tbb hwy::hwy)
 target_sources(metamarch PRIVATE
   mesher.cpp
   base/host_memory.cpp
+  base/mapped_file.cpp
   base/parallel.cpp
   base/progress.cpp
   base/text.cpp
-  core/sample_type.cpp
   plan/engine.cpp
   plan/grid_fit.cpp
   plan/level.cpp
+  plan/mesh_arrays.cpp
   plan/placement.cpp
   plan/planner.cpp
   plan/pose.cpp
   plan/sample_field.cpp
   plan/scene_elements.cpp
   plan/validate.cpp
+  plan/volume_view.cpp
   cpu/bins.cpp
   cpu/classify_field.cpp
   cpu/classify_volume.cpp
@@ -25,6 +27,9 @@ target_sources(metamarch PRIVATE
   cpu/field_vertices.cpp
   cpu/triangles.cpp
   cpu/volume_vertices.cpp)
+if(NOT METAMARCH_HAS_CUDA)
+  target_sources(metamarch PRIVATE plan/without_cuda.cpp)
+endif()
 
 # Only explicit mulAdd calls may fuse: two bricks must round the samples they share alike.
 target_compile_options(metamarch PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)

@@ -14,6 +14,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "metamarch/error.hpp"
@@ -38,6 +39,9 @@ BackendStatus backendStatus(Backend backend);
 /// Which samples are inside: value >= level, or value <= level. NaN is always outside.
 enum class Inside { kAbove, kBelow };
 
+/// The most samples on an axis of any grid.
+inline constexpr int kMaxAxisSamples = 32768;
+
 struct MeshOptions {
   /// Samples along the longest side of a scene or of particles, from 2 to 32,768. Cells are cubes.
   int samples = 128;
@@ -46,13 +50,26 @@ struct MeshOptions {
   Inside inside = Inside::kAbove;
   bool open = false;  ///< Leaves off the caps where the surface meets the border of the grid.
   double time = 0;    ///< Seconds into a scene's motion.
+  /// For a scene or particles, the side of a cell, in place of `samples`. Samples then lie at whole
+  /// multiples of it in the world, so what stands still keeps its vertices while the rest moves.
+  std::optional<double> cell{};
+  /// Meshes only this box of the world, in place of the source's own bounds. The grid is the least
+  /// that covers it: for a volume, a part of its own.
+  std::optional<Box> bounds{};
+  bool normals = true;
+  bool edges = false;  ///< Gives each vertex's GridEdge.
+  bool operator==(const MeshOptions&) const = default;
 };
 
 /// Where a source is sampled.
 struct Grid {
   std::array<int, 3> dims{};
   Affine transform{};  ///< From sample indices to world coordinates.
+  bool operator==(const Grid&) const = default;
 };
+
+/// The least box of the world that holds all of a grid's samples.
+Box boundsOf(const Grid& grid);
 
 /// The grid that Mesher::mesh would use. Throws Error if the source or the options are invalid, or
 /// if particles in device memory have no bounds.
@@ -79,11 +96,15 @@ struct MeshInfo {
 /// Arrays that a mesher may write to, and how much they hold.
 struct MeshBuffers {
   Vec3f* positions = nullptr;
-  Vec3f* normals = nullptr;
-  Color* colors = nullptr;  ///< Room for vertex_capacity, or null to do without colours.
+  Vec3f* normals = nullptr;  ///< May be null if MeshOptions::normals is off.
+  Color* colors = nullptr;   ///< Room for vertex_capacity, or null to do without colours.
   Triangle* triangles = nullptr;
   std::size_t vertex_capacity = 0;
   std::size_t triangle_capacity = 0;
+  GridEdge* edges = nullptr;  ///< Room for vertex_capacity, or null to do without.
+  /// For each of the source's attributes in turn, room for vertex_capacity times its components.
+  /// Those past the end are left out. The list is in host memory, wherever the arrays are.
+  std::span<float* const> attributes{};
 };
 
 /// Lets a mesher write into memory that the caller owns, such as mapped OpenGL buffers.
@@ -100,11 +121,46 @@ class MeshOutput {
   virtual MeshBuffers reserve(std::size_t vertices, std::size_t triangles, bool colored) = 0;
 };
 
+/// A copy of a source in the current GPU's memory, which its `owner` holds. Mesh it, its crops or
+/// its other radii again and again, and nothing crosses the bus. A scene, which is placed anew for
+/// each mesh, is returned as it is. The copy is complete when the call returns. Throws Error.
+Source toDevice(const Source& source, CUstream_st* stream = nullptr);
+
+/// A mesh that stays in the GPU's memory, which it owns and reuses from one mesh to the next.
+class DeviceMesh {
+ public:
+  DeviceMesh();
+  DeviceMesh(DeviceMesh&&) noexcept;
+  DeviceMesh& operator=(DeviceMesh&&) noexcept;
+  ~DeviceMesh();
+
+  /// Of the last mesh.
+  const MeshInfo& info() const;
+
+  /// Device pointers, which last until the next mesh. Those of channels that it lacks are null.
+  const MeshBuffers& arrays() const;
+
+  Mesh toHost(CUstream_st* stream = nullptr) const;
+
+ private:
+  friend class Mesher;
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
 struct MesherOptions {
-  Backend backend = Backend::kAuto;  ///< kAuto takes CUDA if it is available.
-  int threads = 0;                   ///< Host threads, at most one a core. 0 uses every core.
-  CUstream_st* stream = nullptr;     ///< The cudaStream_t for all work, on the current device.
-  bool time_stages = false;          ///< Fills MeshInfo::stage_ms, for a few microseconds.
+  /// kAuto takes CUDA if it is available. To choose by the size of a job, see chooseBackend.
+  Backend backend = Backend::kAuto;
+  int threads = 0;                ///< Host threads, at most one a core. 0 uses every core.
+  CUstream_st* stream = nullptr;  ///< The cudaStream_t for all work, on the current device.
+  bool time_stages = false;       ///< Fills MeshInfo::stage_ms, for a few microseconds.
+  bool operator==(const MesherOptions&) const = default;
+};
+
+/// How to run one call. None of it changes the mesh.
+struct CallOptions {
+  Progress progress{};
+  std::optional<CUstream_st*> stream{};  ///< In place of the mesher's own.
 };
 
 /// Keeps its working memory between calls, so reuse one for speed. One thread at a time may use a
@@ -122,10 +178,16 @@ class Mesher {
 
   /// Meshes into `mesh`, reusing its arrays. An empty surface gives an empty mesh. Throws Error,
   /// and then leaves `mesh` empty.
-  MeshInfo mesh(const Source& source, const MeshOptions& options, Mesh& mesh);
+  MeshInfo mesh(const Source& source, const MeshOptions& options, Mesh& mesh,
+                const CallOptions& call = {});
+
+  /// Likewise, for the CUDA back end alone.
+  MeshInfo mesh(const Source& source, const MeshOptions& options, DeviceMesh& mesh,
+                const CallOptions& call = {});
 
   /// Meshes into the caller's memory. The mesh is complete when the call returns. Throws Error.
-  MeshInfo mesh(const Source& source, const MeshOptions& options, MeshOutput& output);
+  MeshInfo mesh(const Source& source, const MeshOptions& options, MeshOutput& output,
+                const CallOptions& call = {});
 
  private:
   struct State;

@@ -63,6 +63,14 @@ struct Scene {
 /// A particle's falloff radius R over the radius r of its surface when alone: 1 / sqrt(1 - 0.6^⅓).
 inline constexpr double kParticleReach = 2.5272570734888453;
 
+/// A quantity that each particle has. A vertex gets the mean of those that reach it, weighted like
+/// their colours. A value that is not finite counts as 0.
+struct ParticleAttribute {
+  std::string name;
+  int components = 1;               ///< 1, or 3 for a vector in the world's axes.
+  std::span<const float> values{};  ///< Particle by particle, in the same memory as the positions.
+};
+
 /// Cubic balls of strength 1, at level 0.6 unless MeshOptions gives one. The arrays are borrowed.
 /// A particle whose position is not finite, or whose radius is not positive, is skipped.
 struct Particles {
@@ -74,21 +82,32 @@ struct Particles {
   /// The box to sample, in world coordinates. Without one, it is fitted to the particles.
   std::optional<Box> bounds{};
   Memory memory = Memory::kHost;
-  std::shared_ptr<const void> owner{};  ///< Optional: keeps the arrays alive.
+  std::shared_ptr<const void> owner{};          ///< Optional: keeps the arrays alive.
+  double radius_scale = 1;                      ///< Multiplies `radius` or `radii`.
+  std::vector<ParticleAttribute> attributes{};  ///< Each becomes an attribute of the mesh.
 };
 
-enum class SampleType { kUint8, kInt8, kUint16, kInt16, kUint32, kInt32, kFloat32, kFloat64 };
+enum class SampleType {
+  // clang-format off
+  kUint8, kInt8, kUint16, kInt16, kUint32, kInt32, kFloat32, kFloat64, kFloat16
+  // clang-format on
+};
 
 /// The size of one sample in bytes.
 std::size_t sizeOf(SampleType type);
 
+/// NumPy's name for it, such as "int16".
+const char* sampleTypeName(SampleType type);
+
 /// Rows of a 3 x 4 matrix that takes (i, j, k, 1) to world coordinates. It may skew and mirror.
 using Affine = std::array<std::array<double, 4>, 3>;
 
-/// Samples on a grid. The array is borrowed: dense, first axis fastest, in this machine's byte
-/// order and aligned for its type.
+/// For each axis, the step in memory from one sample to the next, counted in samples.
+using Strides = std::array<std::ptrdiff_t, 3>;
+
+/// Samples on a grid. The array is borrowed, in this machine's byte order and aligned for its type.
 struct Volume {
-  const void* data = nullptr;
+  const void* data = nullptr;  ///< Sample (0, 0, 0).
   SampleType type = SampleType::kFloat32;
   std::array<int, 3> dims{};  ///< Each from 2 to 32,768.
   Affine transform{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
@@ -96,9 +115,33 @@ struct Volume {
   double value_offset = 0;
   Memory memory = Memory::kHost;
   std::shared_ptr<const void> owner{};  ///< Optional: keeps the array alive.
+  /// Without them the array is dense, first axis fastest. One in C order has {ny * nz, nz, 1}. They
+  /// may be negative or zero, within ±(2³¹ - 1). The mesh does not depend on them.
+  std::optional<Strides> strides{};
 };
 
+/// The volume's strides, given or implied.
+Strides stridesOf(const Volume& volume);
+
+/// A view of `dims` samples from `first`, in the same place in the world. It copies nothing, so it
+/// works in any memory. Throws Error unless they are within the volume.
+Volume crop(const Volume& volume, const std::array<int, 3>& first, const std::array<int, 3>& dims);
+
+/// The same samples with another distance between them on each axis, or with the first at another
+/// place. The axes keep their directions. Throws Error unless a spacing is positive.
+Volume withGeometry(Volume volume, const std::optional<Vec3>& spacing,
+                    const std::optional<Vec3>& origin);
+
+/// The distance between samples along each of a grid's axes.
+Vec3 spacingOf(const Affine& transform);
+
 using Source = std::variant<Scene, Particles, Volume>;
+
+/// Where an element's motion has taken it.
+Vec3 positionAt(const Element& element, double time);
+
+/// Whether time changes the scene's surface.
+bool moves(const Scene& scene);
 
 /// The scene's field at each point. Throws Error if the scene is invalid.
 std::vector<float> sampleField(const Scene& scene, std::span<const Vec3> points, double time = 0);

@@ -56,8 +56,10 @@ double freeHostBytes(const std::string& root) {
   // A group's own count of what it uses includes cached files, which would be given back.
   const double allowed = groupLimit(root) - 1024 * numberInFile(process, "RssAnon:", 0);
   double bytes = std::min(unused, allowed) + swap;
-  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
-    const double used = 1024 * numberInFile(process, "VmSize:", 0);
+  for (const auto& [resource, key] : {std::pair{RLIMIT_AS, "VmSize:"}, {RLIMIT_DATA, "VmData:"}}) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) continue;
+    const double used = 1024 * numberInFile(process, key, 0);
     bytes = std::min(bytes, static_cast<double>(limit.rlim_cur) - used);
   }
   return std::max(bytes, 0.0);

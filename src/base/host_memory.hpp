@@ -8,8 +8,8 @@
 namespace metamarch {
 
 /// What this process could still take: the least that the machine, the process's control groups
-/// (containers and SLURM jobs) and its limit on address space leave. Tests give another `root` for
-/// /proc and /sys.
+/// (containers and SLURM jobs) and its limits on address space and data leave. Tests give another
+/// `root` for /proc and /sys.
 double freeHostBytes(const std::string& root = {});
 
 /// Throws Error unless that much is free. `what` needs it, and `advice` says how to need less.

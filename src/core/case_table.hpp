@@ -1,19 +1,20 @@
 // The marching-cubes case table (Lorensen and Cline, 1987), computed at compile time.
 //
-//        6-----3-----7      Corner c of a cell is at (c & 1, c >> 1 & 1, c >> 2), and bit c of a
-//      10|         11|      case is set if that corner is inside. In the drawing, x runs to the
-//      / 5         / 7      right, y up and z away. The corners' numbers stand at the corners,
-//     2--|--1-----3  |      and the edges' numbers on the edges: 0 to 3 run along x, 4 to 7
-//     |  4-----2--|--5      along y, and 8 to 11 along z.
-//     4 8         6 9
-//     |/          |/
-//     0-----0-----1
+//          6------e3------7
+//         /|             /|      Corner c of a cell is at (c & 1, c >> 1 & 1, c >> 2), and bit c
+//      e10 e5         e11 e7     of a case is set if that corner is inside. Here x runs to the
+//       /  |           /  |      right, y up and z away.
+//      2------e1------3   |
+//      |   4------e2--|---5      Edges 0 to 3 run along x, 4 to 7 along y, and 8 to 11 along z.
+//     e4  /          e6  /
+//      | e8           | e9
+//      0------e0------1
 //
-// Each face is walked counter-clockwise, seen from outside, and every crossing into the
-// solid is linked to the next crossing out of it. Two cells therefore draw the same links on the
-// face that they share, in opposite directions, which closes the mesh. The links chain into loops.
-// Each loop is triangulated with no diagonal in a face, where the neighbour might put the same
-// diagonal: that keeps the mesh manifold.
+// Each face is walked counter-clockwise, seen from outside, and every crossing into the solid is
+// linked to the next crossing out of it. Two cells therefore draw the same links on the face that
+// they share, in opposite directions, which closes the mesh. The links chain into loops. Each loop
+// is triangulated with no diagonal in a face, where the neighbour might put the same diagonal: that
+// keeps the mesh manifold.
 #pragma once
 
 #include <array>

@@ -7,6 +7,8 @@
 
 #include "core/brick.hpp"
 #include "core/job.hpp"
+#include "core/layout.hpp"
+#include "core/sample_type.hpp"
 
 namespace metamarch {
 
@@ -18,19 +20,20 @@ struct EdgeSamples {
   Float3 at_end;  ///< Gradients.
 };
 
-METAMARCH_HD std::ptrdiff_t sampleIndex(Int3 dims, Int3 at) {
-  return std::ptrdiff_t{at.z} * (dims.x * dims.y) + (at.y * dims.x + at.x);
-}
+/// How much of an edge to read, and with what care.
+enum class EdgeRead {
+  kInner,       ///< Both its ends and all their neighbours are in the grid.
+  kNearBorder,  ///< They may not be.
+  kEndsOnly,    ///< No gradient is wanted.
+};
 
 template <class Sample>
 struct VolumeReader {
   const Sample* data;
   Int3 dims;
+  Int3 strides;
 
-  /// At most 2^30, since an axis has at most 2^15 samples.
-  METAMARCH_HD int sliceStride() const { return dims.x * dims.y; }
-
-  METAMARCH_HD const Sample* address(Int3 at) const { return data + sampleIndex(dims, at); }
+  METAMARCH_HD const Sample* address(Int3 at) const { return data + sampleOffset(strides, at); }
 
   /// a - b, taken in a type that loses nothing. `unit` only matters for doubles.
   static METAMARCH_HD float difference(Sample a, Sample b, double unit) {
@@ -56,9 +59,9 @@ struct VolumeReader {
 
   template <bool NearBorder>
   METAMARCH_HD Float3 gradient(const Sample* sample, Int3 at, double unit) const {
-    return {slope<NearBorder>(sample, 1, at.x, dims.x, unit),
-            slope<NearBorder>(sample, dims.x, at.y, dims.y, unit),
-            slope<NearBorder>(sample, sliceStride(), at.z, dims.z, unit)};
+    return {slope<NearBorder>(sample, strides.x, at.x, dims.x, unit),
+            slope<NearBorder>(sample, strides.y, at.y, dims.y, unit),
+            slope<NearBorder>(sample, strides.z, at.z, dims.z, unit)};
   }
 
   METAMARCH_HD Int3 clamped(Int3 at) const {
@@ -66,41 +69,46 @@ struct VolumeReader {
             clampInt(at.z, 0, dims.z - 1)};
   }
 
-  /// Reads the edge with this id in the brick that starts at sample `first`. With NearBorder false,
-  /// both its ends and all their neighbours must be in the grid.
-  template <bool NearBorder>
+  /// Reads the edge with this id in the brick that starts at sample `first`.
+  template <EdgeRead Mode>
   METAMARCH_HD EdgeSamples read(Int3 first, int id, const Level& level) const {
-    const int axis = id >> 9;
+    constexpr bool kInner = Mode == EdgeRead::kInner;
     Int3 from = first + edgeSample(id);
     Int3 to = from + edgeStep(id);
-    if constexpr (NearBorder) {
+    if constexpr (!kInner) {
       from = clamped(from);
       to = clamped(to);
     }
     const Sample* start = address(from);
-    const Sample* end = NearBorder ? address(to)
-                                   : start + (axis == 0   ? 1
-                                              : axis == 1 ? dims.x
-                                                          : sliceStride());
+    const Sample* end = kInner ? start + component(strides, edgeAxisOf(id)) : address(to);
     double unit = 1;
     if constexpr (std::is_same_v<Sample, double>) {
       const double drop = fabs(*start - *end);
       if (drop > 1e-300 && drop < 1e300) unit = 1 / drop;
     }
     float height = 0;
-    if constexpr (std::is_same_v<Sample, float>) {
+    if constexpr (std::is_same_v<ValueOf<Sample>, float>) {
       height = *start - level.field_value;
     } else {
       height = static_cast<float>((*start - level.value) * unit);
     }
-    return {height, difference(*start, *end, unit), gradient<NearBorder>(start, from, unit),
-            gradient<NearBorder>(end, to, unit)};
+    EdgeSamples samples{height, difference(*start, *end, unit), {}, {}};
+    if constexpr (Mode != EdgeRead::kEndsOnly) {
+      samples.at_start = gradient<!kInner>(start, from, unit);
+      samples.at_end = gradient<!kInner>(end, to, unit);
+    }
+    return samples;
   }
 };
 
 /// Whether a brick's vertices need samples beyond the grid.
 METAMARCH_HD bool isNearBorder(const Lattice& lattice, Int3 first) {
   return !lattice.hasCube(first - Int3{1, 1, 1}, kBrickSamples + 2);
+}
+
+METAMARCH_HD EdgeRead edgeReadFor(const Lattice& lattice, Int3 first, bool normals) {
+  if (!normals) return EdgeRead::kEndsOnly;
+  return isNearBorder(lattice, first) ? EdgeRead::kNearBorder : EdgeRead::kInner;
 }
 
 }  // namespace metamarch

@@ -4,6 +4,7 @@
 #include <span>
 #include <variant>
 
+#include "core/brick.hpp"
 #include "core/elements.hpp"
 #include "core/lattice.hpp"
 #include "core/particles.hpp"
@@ -42,6 +43,7 @@ struct VolumeSource {
   const void* data;
   SampleType type;
   Memory memory;
+  Int3 strides;
 };
 
 template <class Element>
@@ -57,10 +59,50 @@ struct Setting {
   Placement placement;
 };
 
+/// What a mesh has beside positions and triangles.
+struct Channels {
+  bool normals = true;
+  bool colors = false;
+  bool edges = false;
+  std::span<const ParticleAttribute> attributes{};
+  Memory attribute_memory = Memory::kHost;
+};
+
+/// Where one pass over the vertices writes. An array that is null is left out.
+struct VertexArrays {
+  Vec3f* positions;
+  Vec3f* normals;
+  Color* colors;
+  GridEdge* edges;
+  /// An attribute is blended like a colour, in a pass of its own, with its values in the place of
+  /// the elements' colours.
+  float* attribute = nullptr;
+  int components = 0;
+
+  static VertexArrays of(const MeshBuffers& out) {
+    return {out.positions, out.normals, out.colors, out.edges};
+  }
+  static VertexArrays forAttribute(const MeshBuffers& out, std::size_t index, int components) {
+    return {out.positions, nullptr, nullptr, nullptr, out.attributes[index], components};
+  }
+
+  /// What a vertex gets where no element adds to the field: Color{} in linear light, or zero.
+  METAMARCH_HD float unreached() const { return attribute != nullptr ? 0 : 0.6038F; }
+};
+
+/// The edge with this id in the brick that starts at sample `first`.
+METAMARCH_HD GridEdge gridEdge(Int3 first, int id, float along) {
+  const Int3 start = first + edgeSample(id);
+  using Index = std::int16_t;
+  return {{static_cast<Index>(start.x), static_cast<Index>(start.y), static_cast<Index>(start.z)},
+          static_cast<Index>(edgeAxisOf(id)),
+          along};
+}
+
 struct Job {
   Setting setting;
   std::variant<VolumeSource, ElementSource<Ball>, ElementSource<Shape>, ParticleSource> source;
-  bool colored;
+  Channels channels;
 };
 
 }  // namespace metamarch

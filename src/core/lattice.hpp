@@ -4,6 +4,9 @@
 //          can find and count its surface alone. Its inside bits fill one cache line.
 //   block  4 x 4 x 4 bricks: one 64-bit mask says which of them the surface may cross.
 //
+//   samples  0 1 2 3 4 5 6 7 8 ...     14 ...        21 ...        28
+//   bricks   |---- 0 ------|---- 1 ----|----- 2 -----|----- 3 -----|    one block, along one axis
+//
 // Output is ordered by block, then by brick within the block, both with x fastest.
 #pragma once
 
@@ -28,6 +31,7 @@ inline constexpr int kOctantSamples = kBrickSamples / 2;
 
 struct Int3 {
   int x, y, z;
+  bool operator==(const Int3&) const = default;
 };
 
 METAMARCH_HD Int3 operator+(Int3 a, Int3 b) {
@@ -67,6 +71,9 @@ struct Lattice {
   Int3 dims;    ///< Samples.
   Int3 blocks;  ///< Enough to hold every sample in a brick's first seven.
   int border;   ///< 1 if a layer of outside samples surrounds the grid and so caps the mesh, or 0.
+  /// What takes a sample's index to the coordinates in which a field is evaluated. It lets grids of
+  /// different extents round a field alike, at the samples that they have in common.
+  Int3 shift{};
 
   static Lattice of(Int3 dims, bool closed) {
     const int border = closed ? 1 : 0;
@@ -90,6 +97,8 @@ struct Lattice {
   METAMARCH_HD Int3 firstSample(Int3 brick) const {
     return brick * kBrickCells - Int3{border, border, border};
   }
+
+  METAMARCH_HD Int3 inField(Int3 sample) const { return sample + shift; }
 
   METAMARCH_HD bool hasSample(Int3 sample) const {
     return static_cast<unsigned>(sample.x) < static_cast<unsigned>(dims.x) &&

@@ -34,19 +34,22 @@ struct ParticleArrays {
   const float* radii;   ///< Or null.
   const Color* colors;  ///< Or null.
   float radius;
+  float radius_scale;
   std::uint32_t count;
 
   static ParticleArrays of(const Particles& particles) {
-    return {particles.positions.data(), particles.radii.empty() ? nullptr : particles.radii.data(),
+    return {particles.positions.data(),
+            particles.radii.empty() ? nullptr : particles.radii.data(),
             particles.colors.empty() ? nullptr : particles.colors.data(),
             static_cast<float>(particles.radius),
+            static_cast<float>(particles.radius_scale),
             static_cast<std::uint32_t>(particles.positions.size())};
   }
 
   /// The extent of one particle: empty, with radius 0, if it is to be skipped.
   METAMARCH_HD ParticleExtent extent(std::uint32_t index) const {
     const Float3 at{positions[index][0], positions[index][1], positions[index][2]};
-    const float size = radii != nullptr ? radii[index] : radius;
+    const float size = (radii != nullptr ? radii[index] : radius) * radius_scale;
     const bool usable = size > 0 && fabsf(at.x) + fabsf(at.y) + fabsf(at.z) + size <= FLT_MAX;
     return usable ? ParticleExtent{at, at, size} : ParticleExtent{};
   }
@@ -54,8 +57,25 @@ struct ParticleArrays {
 
 struct ParticleSource {
   ParticleArrays arrays;
-  Vec3 first_sample;  ///< In the particles' own coordinates.
+  Vec3 zero;  ///< Where the field's coordinates start, in the particles' own.
   double cell;
+  const float* attribute = nullptr;  ///< If set, these values stand in for the colours.
+  int components = 0;
+
+  ParticleSource carrying(const float* values, int count) const {
+    return {arrays, zero, cell, values, count};
+  }
+
+  METAMARCH_HD Float3 colorOf(std::uint32_t index) const {
+    if (attribute == nullptr) {
+      return arrays.colors != nullptr ? linearColor(arrays.colors[index]) : Float3{};
+    }
+    const auto value = [&](int i) {
+      const float stored = i < components ? attribute[std::size_t{index} * components + i] : 0;
+      return fabsf(stored) <= FLT_MAX ? stored : 0;
+    };
+    return {value(0), value(1), value(2)};
+  }
 
   METAMARCH_HD Ball ball(std::uint32_t index) const {
     const ParticleExtent particle = arrays.extent(index);
@@ -64,11 +84,11 @@ struct ParticleSource {
     const float scale = cells < kHugeFactor ? static_cast<float>(cells) : kHugeFactor;
     const double factor = scale / cell;
     return {scale,
-            {static_cast<float>((first_sample[0] - particle.min.x) * factor),
-             static_cast<float>((first_sample[1] - particle.min.y) * factor),
-             static_cast<float>((first_sample[2] - particle.min.z) * factor)},
+            {static_cast<float>((zero[0] - particle.min.x) * factor),
+             static_cast<float>((zero[1] - particle.min.y) * factor),
+             static_cast<float>((zero[2] - particle.min.z) * factor)},
             1,
-            arrays.colors != nullptr ? linearColor(arrays.colors[index]) : Float3{}};
+            colorOf(index)};
   }
 };
 

@@ -19,8 +19,14 @@ struct IndexBox {
   METAMARCH_HD std::uint32_t count() const { return size.x * size.y * size.z; }
 };
 
-/// The bricks with a sample between `low` and `high`.
+/// The bricks with a sample between `low` and `high`, which are in the field's coordinates.
 METAMARCH_HD IndexBox bricksBetween(const Lattice& lattice, Float3 low, Float3 high) {
+  const auto in_grid = [shift = lattice.shift](Float3 p) {
+    return Float3{p.x - static_cast<float>(shift.x), p.y - static_cast<float>(shift.y),
+                  p.z - static_cast<float>(shift.z)};
+  };
+  low = in_grid(low);
+  high = in_grid(high);
   // The brick that holds a position, or -1 or the number of bricks if none does.
   const auto brick = [&](float sample, int bricks) {
     const float position = (sample + static_cast<float>(lattice.border)) * (1.0F / kBrickCells);

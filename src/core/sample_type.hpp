@@ -1,11 +1,39 @@
 // From a SampleType known at run time to the C++ type.
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <type_traits>
 
+#include "core/host_device.hpp"
 #include "metamarch/source.hpp"
 
 namespace metamarch {
+
+/// IEEE 754 binary16, which is only ever read. A float holds every value exactly.
+struct Half {
+  std::uint16_t bits;
+
+  METAMARCH_HD operator float() const {
+#ifdef __CUDA_ARCH__
+    float value;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+    return value;
+#else
+    // Shifting lines the exponent and fraction up with a float's, and the factor corrects the
+    // exponent's bias. An exponent of all ones, for infinity or NaN, stays all ones.
+    const std::uint32_t magnitude = bits & 0x7FFFU;
+    const float finite = std::bit_cast<float>(magnitude << 13) * 0x1p112F;
+    const std::uint32_t special = magnitude >= 0x7C00 ? 0x7F800000 : 0;
+    return std::bit_cast<float>(std::bit_cast<std::uint32_t>(finite) | special |
+                                (bits & 0x8000U) << 16);
+#endif
+  }
+};
+
+/// The type in which samples of this type are compared.
+template <class Sample>
+using ValueOf = std::conditional_t<std::is_same_v<Sample, Half>, float, Sample>;
 
 /// Calls `visitor` with a zero of the C++ type that `type` names.
 template <class Visitor>
@@ -19,6 +47,7 @@ decltype(auto) visitSampleType(SampleType type, Visitor&& visitor) {
     case SampleType::kUint32: return visitor(std::uint32_t{});
     case SampleType::kInt32: return visitor(std::int32_t{});
     case SampleType::kFloat32: return visitor(float{});
+    case SampleType::kFloat16: return visitor(Half{});
     default: return visitor(double{});
   }
   // clang-format on

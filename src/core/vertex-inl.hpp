@@ -18,6 +18,13 @@ METAMARCH_HD Edge directedEdge(Int3 dims, Triple start, Real axis, Mask forward)
           scaled(along, select(forward, 1.0F, -1.0F)), forward, cap};
 }
 
+/// The same edge in the coordinates of a field.
+METAMARCH_HD Edge inField(const Lattice& lattice, Edge edge) {
+  const Triple shift = sampleAt(lattice.shift);
+  edge.inside = {edge.inside.x + shift.x, edge.inside.y + shift.y, edge.inside.z + shift.z};
+  return edge;
+}
+
 /// Where the surface crosses an edge.
 struct Crossing {
   Real along;  ///< From 0 at the inside end to 1 at the outside end.
@@ -64,8 +71,9 @@ struct RootSearch {
   }
 };
 
-/// Finds the field's root on an edge, and the linear colour there. `nearby.forEach(sum)` must hand
-/// `sum` each element that reaches the edge. A lane's result does not depend on the other lanes.
+/// Finds the field's root on an edge, and sets `color` to the blend there, if any element adds to
+/// it. `nearby.forEach(sum)` must hand `sum` each element that reaches the edge. A lane's result
+/// does not depend on the other lanes.
 template <class Field, bool Colored, class Nearby>
 METAMARCH_HD Crossing refine(Nearby& nearby, const Edge& edge, const Level& level, Triple& color) {
   constexpr int kMaxSteps = 10;
@@ -81,9 +89,8 @@ METAMARCH_HD Crossing refine(Nearby& nearby, const Edge& edge, const Level& leve
     const Mask done = search.update(edge, level, sum.value, sum.gradient);
     if (inAllLanes(done) || steps == kMaxSteps) {
       if constexpr (Colored) {
-        constexpr float kDefaultGrey = 0.6038F;  // Color{} in linear light.
         color = select(sum.color_weight >= FLT_MIN, scaled(sum.color, reciprocal(sum.color_weight)),
-                       {kDefaultGrey, kDefaultGrey, kDefaultGrey});
+                       color);
       }
       return {search.next, sum.gradient};
     }
@@ -91,10 +98,19 @@ METAMARCH_HD Crossing refine(Nearby& nearby, const Edge& edge, const Level& leve
   }
 }
 
-METAMARCH_HD Triple vertexPosition(const Placement& placement, const Edge& edge, Real along) {
+/// How far from its edge's inside end a vertex goes.
+METAMARCH_HD Real vertexDistance(const Placement& placement, const Edge& edge, Real along) {
+  return select(edge.cap, placement.margin, keepOffEnds(along, placement.margin));
+}
+
+/// The same from the edge's first sample, as a GridEdge has it.
+METAMARCH_HD Real fromEdgeStart(const Edge& edge, Real distance) {
+  return select(edge.forward, distance, 1.0F - distance);
+}
+
+METAMARCH_HD Triple vertexPosition(const Placement& placement, const Edge& edge, Real distance) {
   const Triple from{edge.inside.x - placement.pivot.x, edge.inside.y - placement.pivot.y,
                     edge.inside.z - placement.pivot.z};
-  const Real distance = select(edge.cap, placement.margin, keepOffEnds(along, placement.margin));
   return transform(placement.rows, placement.offset, mulAdd(edge.step, distance, from));
 }
 

@@ -1,13 +1,11 @@
 #include "cpu/bins.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <atomic>
 #include <utility>
 
 #include "base/host_memory.hpp"
+#include "base/parallel.hpp"
 #include "core/reach.hpp"
 #include "cpu/surface.hpp"
 #include "plan/engine.hpp"
@@ -31,18 +29,26 @@ void forEachBlock(const Lattice& lattice, const IndexBox& range, Visitor&& visit
 }  // namespace
 
 template <class Element>
-void Bins::fill(const Lattice& lattice, std::span<const Element> elements) {
+void Bins::fill(const Lattice& lattice, std::span<const Element> elements,
+                const Progress& progress) {
   const std::size_t blocks = lattice.blockCount();
-  const std::size_t shares = std::clamp<std::size_t>(elements.size() / kLeastShare, 1,
-                                                     tbb::this_task_arena::max_concurrency());
+  const std::size_t shares =
+      std::clamp<std::size_t>(elements.size() / kLeastShare, 1, threadsAvailable());
   const auto share_start = [&](std::size_t share) { return elements.size() * share / shares; };
+
+  Meter meter(progress, 2 * elements.size());
+  const auto count_element = [&](std::size_t i) {
+    constexpr std::size_t kAtOnce = 256;
+    if (i % kAtOnce == 0) meter.add(kAtOnce);
+  };
 
   cursors_.assign(shares * blocks, 0);
   std::atomic<std::uint64_t> total = 0;
-  tbb::parallel_for(std::size_t{0}, shares, [&](std::size_t share) {
+  parallelFor(shares, [&](std::size_t share) {
     std::uint32_t* counts = &cursors_[share * blocks];
     std::uint64_t entries = 0;
     for (std::size_t i = share_start(share), end = share_start(share + 1); i < end; ++i) {
+      count_element(i);
       const IndexBox range = blocksReached(lattice, elements[i]);
       entries += range.count();
       if (entries > kMaxBinEntries) break;
@@ -67,9 +73,10 @@ void Bins::fill(const Lattice& lattice, std::span<const Element> elements) {
                       "try a smaller radius or fewer samples");
   }
   entries_.resize(next);
-  tbb::parallel_for(std::size_t{0}, shares, [&](std::size_t share) {
+  parallelFor(shares, [&](std::size_t share) {
     std::uint32_t* cursors = &cursors_[share * blocks];
     for (std::size_t i = share_start(share), end = share_start(share + 1); i < end; ++i) {
+      count_element(i);
       forEachBlock(lattice, blocksReached(lattice, elements[i]), [&](std::uint32_t block) {
         entries_[cursors[block]++] = static_cast<std::uint32_t>(i);
       });
@@ -77,8 +84,8 @@ void Bins::fill(const Lattice& lattice, std::span<const Element> elements) {
   });
 }
 
-template void Bins::fill(const Lattice&, std::span<const Ball>);
-template void Bins::fill(const Lattice&, std::span<const Shape>);
+template void Bins::fill(const Lattice&, std::span<const Ball>, const Progress&);
+template void Bins::fill(const Lattice&, std::span<const Shape>, const Progress&);
 
 std::size_t Bins::bytes() const {
   return bytesHeld(starts_) + bytesHeld(entries_) + bytesHeld(cursors_);

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "base/progress.hpp"
 #include "core/elements.hpp"
 #include "core/lattice.hpp"
 
@@ -14,7 +15,7 @@ class Bins {
  public:
   /// A parallel counting sort. It is stable, so the result does not depend on the threads.
   template <class Element>
-  void fill(const Lattice& lattice, std::span<const Element> elements);
+  void fill(const Lattice& lattice, std::span<const Element> elements, const Progress& progress);
 
   std::span<const std::uint32_t> operator[](std::uint32_t block) const {
     return {entries_.data() + starts_[block], starts_[block + 1] - starts_[block]};

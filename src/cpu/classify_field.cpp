@@ -37,7 +37,8 @@ HWY_INLINE Cube cubesOf(Int3 first, int spacing, int samples, int first_cube) {
 template <class Field>
 bool blockMayCross(const Setting& setting, const Nearby<Field>& nearby, Int3 first) {
   if (nearby.listed.size() >= kElementsForOctants) return true;
-  scalar::FieldBounds<Field> bounds{scalar::Cube::at(scalar::sampleAt(first), kBlockSamples)};
+  scalar::FieldBounds<Field> bounds{
+      scalar::Cube::at(scalar::sampleAt(setting.lattice.inField(first)), kBlockSamples)};
   nearby.forEach(bounds);
   return setting.lattice.mayCross(first, kBlockSamples, bounds.values.mayBeInside(setting.level),
                                   bounds.values.mayBeOutside(setting.level));
@@ -68,7 +69,9 @@ Bits surveyBricks(const Setting& setting, const Nearby<Field>& nearby, Int3 bloc
   Verdicts verdicts;
   for (int brick = 0; brick < kBricksInBlock; brick += kLanes) {
     BrickSurvey<Field> survey{
-        {cubesOf<2>(first, kBrickCells, kBrickSamples, brick)}, brick, storage.words.data()};
+        {cubesOf<2>(lattice.inField(first), kBrickCells, kBrickSamples, brick)},
+        brick,
+        storage.words.data()};
     nearby.forEach(survey);
     verdicts.add(survey.bounds.values, setting.level, brick);
   }
@@ -98,7 +101,8 @@ bool octantsMayCross(const Setting& setting, const Nearby<Field>& nearby, Int3 f
   if (nearby.listed.size() < kElementsForOctants) return true;
   Verdicts verdicts;
   for (int octant = 0; octant < 8; octant += kLanes) {
-    FieldFloor<Field> floor{cubesOf<1>(first, kOctantSamples, kOctantSamples, octant)};
+    FieldFloor<Field> floor{
+        cubesOf<1>(setting.lattice.inField(first), kOctantSamples, kOctantSamples, octant)};
     nearby.forEach(floor);
     verdicts.add(floor.values(), setting.level, octant);
   }
@@ -109,7 +113,7 @@ bool octantsMayCross(const Setting& setting, const Nearby<Field>& nearby, Int3 f
 template <class Field>
 HWY_INLINE BrickBits evaluateBrick(const Setting& setting, const Nearby<Field>& nearby,
                                    Int3 first) {
-  const Triple corner = sampleAt(first);
+  const Triple corner = sampleAt(setting.lattice.inField(first));
   BrickBits bits{};
   for (int bit = 0; bit < 64; bit += kLanes) {
     const Integers sample = countingFrom(bit);
@@ -133,6 +137,7 @@ struct BlockClassifier {
   const Setting& setting;
   std::uint32_t index;
   ThreadStorage& storage;
+  Meter& meter;
 
   template <class Field>
   HWY_NOINLINE Block operator()(const FieldView<Field>& field) const {
@@ -148,6 +153,7 @@ struct BlockClassifier {
       const Int3 at = brickAt(block_at, lowestBit(rest));
       const Int3 first = lattice.firstSample(at);
       nearby.listed = storage.lists[lowestBit(rest)];
+      meter.add();
       if (!octantsMayCross(setting, nearby, first)) continue;
       addBrick(lattice, at, evaluateBrick(setting, nearby, first), nearby.listed, block, storage);
     }
@@ -158,8 +164,8 @@ struct BlockClassifier {
 }  // namespace
 
 Block classifyFieldBlock(const Setting& setting, const AnyField& field, std::uint32_t index,
-                         ThreadStorage& storage) {
-  return std::visit(BlockClassifier{setting, index, storage}, field);
+                         ThreadStorage& storage, Meter& meter) {
+  return std::visit(BlockClassifier{setting, index, storage, meter}, field);
 }
 
 }  // namespace metamarch::cpu::HWY_NAMESPACE
@@ -171,8 +177,8 @@ namespace metamarch::cpu {
 HWY_EXPORT(classifyFieldBlock);
 
 Block classifyFieldBlock(const Setting& setting, const AnyField& field, std::uint32_t index,
-                         ThreadStorage& storage) {
-  return HWY_DYNAMIC_DISPATCH(classifyFieldBlock)(setting, field, index, storage);
+                         ThreadStorage& storage, Meter& meter) {
+  return HWY_DYNAMIC_DISPATCH(classifyFieldBlock)(setting, field, index, storage, meter);
 }
 
 }  // namespace metamarch::cpu

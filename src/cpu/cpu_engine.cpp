@@ -3,85 +3,66 @@
 #include "cpu/cpu_engine.hpp"
 
 #include <hwy/targets.h>
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
-#include <tbb/parallel_reduce.h>
-#include <tbb/task_arena.h>
 
-#include <chrono>
+#include <algorithm>
 #include <fstream>
 #include <string>
 #include <utility>
 
 #include "base/host_memory.hpp"
 #include "base/parallel.hpp"
+#include "base/stopwatch.hpp"
+#include "core/layout.hpp"
 #include "cpu/stages.hpp"
+#include "plan/grid_fit.hpp"
 
 namespace metamarch::cpu {
 namespace {
 
-using Range = tbb::blocked_range<std::uint32_t>;
+// The shares of a long job that are done after binning and after classifying.
+constexpr double kBinned = 0.02;
+constexpr double kClassified = 0.6;
 
 void requireHost(Memory memory) {
   if (memory == Memory::kHost) return;
   throw Error(Error::Kind::kInvalidInput, "the CPU back end cannot use device memory");
 }
 
-class Stopwatch {
- public:
-  /// Milliseconds since the last lap.
-  double lap() {
-    const Clock::time_point start = std::exchange(start_, Clock::now());
-    return std::chrono::duration<double, std::milli>(start_ - start).count();
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
-};
-
 class CpuEngine final : public Engine {
  public:
-  CpuEngine(int threads, bool time_stages) : arena_(threads), time_stages_(time_stages) {
+  CpuEngine(int threads, bool time_stages) : pool_(threads), time_stages_(time_stages) {
     surface_.threads.resize(threads);
     for (int i = 0; i < threads; ++i) surface_.threads[i].index = i;
   }
 
-  ParticleArrays adopt(const Particles& particles) override {
+  ParticleArrays adopt(const Particles& particles, CUstream_st*) override {
     requireHost(particles.memory);
     return ParticleArrays::of(particles);
   }
 
-  ParticleExtent measure(const ParticleArrays& particles) override {
-    const auto add = [&](const Range& range, ParticleExtent extent) {
-      for (std::uint32_t i = range.begin(); i != range.end(); ++i) {
-        extent = extent.merged(particles.extent(i));
-      }
-      return extent;
-    };
-    const auto merge = [](const ParticleExtent& a, const ParticleExtent& b) { return a.merged(b); };
-    return arena_.execute([&] {
-      return tbb::parallel_reduce(Range(0, particles.count, kParticleGrain), ParticleExtent{}, add,
-                                  merge);
-    });
+  ParticleExtent measure(const ParticleArrays& particles, CUstream_st*) override {
+    ParticleExtent extent;
+    pool_.run([&] { extent = extentOf(particles); });
+    return extent;
   }
 
-  void run(const Job& job, MeshOutput& output, MeshInfo& info) override {
+  void run(const Job& job, CUstream_st*, const Progress& progress, MeshOutput& output,
+           MeshInfo& info) override {
     requireHost(output.memory());
-    std::visit([&, this](const auto& source) { this->mesh(job, source, output, info); },
+    std::visit([&, this](const auto& source) { this->mesh(job, source, progress, output, info); },
                job.source);
     info.working_bytes = workingBytes();
   }
 
  private:
-  static constexpr std::size_t kParticleGrain = 4096;
-
   template <class Source>
-  void mesh(const Job& job, const Source& source, MeshOutput& output, MeshInfo& info) {
+  void mesh(const Job& job, const Source& source, const Progress& progress, MeshOutput& output,
+            MeshInfo& info) {
     const Setting& setting = job.setting;
     Stopwatch watch;
     StageTimes times;
-    const auto view = arena_.execute([&] { return prepare(setting.lattice, source); });
+    decltype(prepare(setting.lattice, source, progress)) view;
+    pool_.run([&] { view = prepare(setting.lattice, source, partOf(progress, 0, kBinned)); });
     times.field = watch.lap();
 
     surface_.blocks.resize(setting.lattice.blockCount());
@@ -89,67 +70,105 @@ class CpuEngine final : public Engine {
       storage.bricks.clear();
       storage.elements.clear();
     }
-    arena_.execute([&] { classify(setting, view); });
+    Meter classified(partOf(progress, kBinned, kClassified), surface_.blocks.size());
+    pool_.run([&] { classify(setting, view, classified); });
     times.classify = watch.lap();
 
     scan(info);
+    if constexpr (std::is_same_v<Source, VolumeSource>) followMemory(setting.lattice, source);
     times.scan = watch.lap();
 
-    // Outside the arena, so that the output is called on the caller's thread.
-    const MeshBuffers out = reserveOutput(output, info.vertices, info.triangles, job.colored);
-    arena_.execute([&] {
-      tbb::parallel_for(std::size_t{0}, crossed_.size(), [&](std::size_t i) {
-        writeVertices(setting, view, surface_, crossed_[i], out);
-        writeTriangles(setting, surface_, crossed_[i], out);
+    // Outside the pool, so that the output's own loops are not held to its threads.
+    const MeshBuffers out = reserveOutput(output, info.vertices, info.triangles, job.channels);
+    Meter written(partOf(progress, kClassified, 1), crossed_.size() * (1 + out.attributes.size()));
+    const auto write = [&](const VertexArrays& arrays) {
+      parallelFor(crossed_.size(), [&](std::size_t i) {
+        writeVertices(setting, view, surface_, crossed_[i], arrays, written);
+        if (arrays.attribute == nullptr) writeTriangles(setting, surface_, crossed_[i], out);
+        written.add(1);
       });
+    };
+    pool_.run([&] {
+      write(VertexArrays::of(out));
+      if constexpr (std::is_same_v<Source, ParticleSource>) {
+        for (std::size_t i = 0; i < out.attributes.size(); ++i) {
+          const ParticleAttribute& attribute = job.channels.attributes[i];
+          makeBalls(source.carrying(attribute.values.data(), attribute.components));
+          write(VertexArrays::forAttribute(out, i, attribute.components));
+        }
+      }
     });
     times.generate = watch.lap();
     if (time_stages_) info.stage_ms = times;
   }
 
-  static VolumeSource prepare(const Lattice&, const VolumeSource& volume) {
+  static VolumeSource prepare(const Lattice&, const VolumeSource& volume, const Progress&) {
     requireHost(volume.memory);
     return volume;
   }
 
   template <class Element>
-  AnyField prepare(const Lattice& lattice, const ElementSource<Element>& source) {
+  AnyField prepare(const Lattice& lattice, const ElementSource<Element>& source,
+                   const Progress& progress) {
     return visitFalloff<Element>(source.falloff, [&]<class Field>(Field) -> AnyField {
-      if (Field::kBounded) bins_.fill(lattice, source.elements);
+      if (Field::kBounded) bins_.fill(lattice, source.elements, progress);
       return FieldView<Field>{source.elements, &bins_};
     });
   }
 
-  AnyField prepare(const Lattice& lattice, const ParticleSource& particles) {
+  AnyField prepare(const Lattice& lattice, const ParticleSource& particles,
+                   const Progress& progress) {
     if (particles.arrays.count > balls_.capacity()) {
       requireHostMemory(particles.arrays.count * sizeof(Ball), "placing the particles",
                         "try fewer");
     }
     balls_.resize(particles.arrays.count);
-    tbb::parallel_for(Range(0, particles.arrays.count, kParticleGrain), [&](const Range& range) {
-      for (std::uint32_t i = range.begin(); i != range.end(); ++i) balls_[i] = particles.ball(i);
+    makeBalls(particles);
+    return prepare(lattice, ElementSource<Ball>{balls_, Falloff::kCubic}, progress);
+  }
+
+  void makeBalls(const ParticleSource& particles) {
+    parallelRanges(balls_.size(), 4096, [&](std::size_t first, std::size_t end) {
+      for (auto i = static_cast<std::uint32_t>(first); i < end; ++i) balls_[i] = particles.ball(i);
     });
-    return prepare(lattice, ElementSource<Ball>{balls_, Falloff::kCubic});
   }
 
-  ThreadStorage& ownStorage() {
-    return surface_.threads[tbb::this_task_arena::current_thread_index()];
-  }
+  ThreadStorage& ownStorage() { return surface_.threads[threadIndex()]; }
 
-  void classify(const Setting& setting, const VolumeSource& volume) {
-    const Int3 blocks = setting.lattice.blocks;
-    tbb::parallel_for(0, blocks.y * blocks.z, [&](int row) {
+  void classify(const Setting& setting, const VolumeSource& volume, Meter& meter) {
+    const Int3 blocks = AxisOrder::of(volume.strides).toMemory(setting.lattice.blocks);
+    parallelFor(blocks.y * blocks.z, [&](std::size_t index) {
+      const auto row = static_cast<int>(index);
       classifyVolumeRow(setting, volume, row % blocks.y, row / blocks.y, ownStorage(),
-                        &surface_.blocks[row * blocks.x]);
+                        surface_.blocks.data());
+      meter.add(blocks.x);
     });
   }
 
-  void classify(const Setting& setting, const AnyField& field) {
-    tbb::parallel_for(Range(0, setting.lattice.blockCount()), [&](const Range& range) {
+  void classify(const Setting& setting, const AnyField& field, Meter& meter) {
+    parallelRanges(surface_.blocks.size(), 1, [&](std::size_t first, std::size_t end) {
+      // Most blocks are empty, and too quick for all the threads to count each in one place.
+      constexpr std::size_t kMostUncounted = 64;
       ThreadStorage& storage = ownStorage();
-      for (std::uint32_t block = range.begin(); block != range.end(); ++block) {
-        surface_.blocks[block] = classifyFieldBlock(setting, field, block, storage);
+      std::size_t uncounted = 0;
+      for (auto index = static_cast<std::uint32_t>(first); index < end; ++index) {
+        const Block& block = surface_.blocks[index] =
+            classifyFieldBlock(setting, field, index, storage, meter);
+        if (++uncounted == kMostUncounted || block.bricks != 0)
+          meter.add(std::exchange(uncounted, 0));
       }
+      meter.add(uncounted);
+    });
+  }
+
+  /// Has the blocks generated in the order that their samples are stored, so that a file larger
+  /// than memory is paged in once more and not many times.
+  void followMemory(const Lattice& lattice, const VolumeSource& volume) {
+    const AxisOrder order = AxisOrder::of(volume.strides);
+    if (order.isPlain()) return;
+    const Int3 strides = order.denseStrides(lattice.blocks);
+    std::ranges::sort(crossed_, {}, [&](std::uint32_t index) {
+      return sampleOffset(strides, lattice.blockAt(index));
     });
   }
 
@@ -175,7 +194,7 @@ class CpuEngine final : public Engine {
     return bytes;
   }
 
-  tbb::task_arena arena_;
+  ThreadPool pool_;
   bool time_stages_;
   std::vector<Ball> balls_;
   Bins bins_;

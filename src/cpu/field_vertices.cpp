@@ -17,11 +17,13 @@ struct FieldPlacer {
   const AnyField& field;
   const Surface& surface;
   const Block& block;
-  bool colored;
+  VertexArrays wanted;
+  Meter& meter;
 
   void expect(Int3, const Brick&) const {}
 
   void place(const EdgeBatch& batch, VertexBatch& out) const {
+    meter.add();
     std::visit([&](const auto& view) { placeIn(view, batch, out); }, field);
   }
 
@@ -29,13 +31,17 @@ struct FieldPlacer {
   HWY_NOINLINE void placeIn(const FieldView<Field>& view, const EdgeBatch& batch,
                             VertexBatch& HWY_RESTRICT out) const {
     const Nearby<Field> nearby{view.elements, surface.elements(block, *batch.brick)};
+    const bool blends = wanted.colors != nullptr || wanted.attribute != nullptr;
+    const float unreached = wanted.unreached();
     for (int i = 0; i < batch.size; i += kLanes) {
-      const Edge edge = batch.edges(setting.lattice.dims, i);
-      Triple color{};
+      const Edge edge = inField(setting.lattice, batch.edges(setting.lattice.dims, i));
+      Triple color{unreached, unreached, unreached};
       out.put(i, setting.placement, edge,
-              colored ? refine<Field, true>(nearby, edge, setting.level, color)
-                      : refine<Field, false>(nearby, edge, setting.level, color));
-      if (colored) out.putColor(i, color);
+              blends ? refine<Field, true>(nearby, edge, setting.level, color)
+                     : refine<Field, false>(nearby, edge, setting.level, color),
+              wanted);
+      if (wanted.colors != nullptr) out.putColor(i, color);
+      if (wanted.attribute != nullptr) VertexBatch::store(color, out.blends + 3 * i);
     }
   }
 };
@@ -43,8 +49,8 @@ struct FieldPlacer {
 }  // namespace
 
 void writeFieldVertices(const Setting& setting, const AnyField& field, const Surface& surface,
-                        std::uint32_t block, const MeshBuffers& out) {
-  const FieldPlacer placer{setting, field, surface, surface.blocks[block], out.colors != nullptr};
+                        std::uint32_t block, const VertexArrays& out, Meter& meter) {
+  const FieldPlacer placer{setting, field, surface, surface.blocks[block], out, meter};
   placeBlock(setting.lattice, surface, block, placer, out);
 }
 
@@ -57,8 +63,8 @@ namespace metamarch::cpu {
 HWY_EXPORT(writeFieldVertices);
 
 void writeVertices(const Setting& setting, const AnyField& field, const Surface& surface,
-                   std::uint32_t block, const MeshBuffers& out) {
-  HWY_DYNAMIC_DISPATCH(writeFieldVertices)(setting, field, surface, block, out);
+                   std::uint32_t block, const VertexArrays& out, Meter& meter) {
+  HWY_DYNAMIC_DISPATCH(writeFieldVertices)(setting, field, surface, block, out, meter);
 }
 
 }  // namespace metamarch::cpu

@@ -1,6 +1,7 @@
 // The CPU's stages, one task's worth each. All run the widest SIMD code that this CPU has.
 #pragma once
 
+#include "base/progress.hpp"
 #include "core/job.hpp"
 #include "cpu/bins.hpp"
 #include "cpu/surface.hpp"
@@ -15,18 +16,19 @@ struct FieldView {
 
 using AnyField = AnyFieldOf<FieldView>;
 
-/// Classifies and counts the row of blocks that starts at block (0, y, z).
+/// Classifies and counts the row of blocks that starts at block (0, y, z), where the axes are in
+/// the order of the volume's memory. `blocks` is the whole lattice's.
 void classifyVolumeRow(const Setting& setting, const VolumeSource& volume, int y, int z,
-                       ThreadStorage& storage, Block* row);
+                       ThreadStorage& storage, Block* blocks);
 
-/// Classifies and counts one block.
+/// Classifies and counts one block. A block of a field can take long, so `meter` may stop it.
 Block classifyFieldBlock(const Setting& setting, const AnyField& field, std::uint32_t index,
-                         ThreadStorage& storage);
+                         ThreadStorage& storage, Meter& meter);
 
 void writeVertices(const Setting& setting, const VolumeSource& volume, const Surface& surface,
-                   std::uint32_t block, const MeshBuffers& out);
+                   std::uint32_t block, const VertexArrays& out, Meter& meter);
 void writeVertices(const Setting& setting, const AnyField& field, const Surface& surface,
-                   std::uint32_t block, const MeshBuffers& out);
+                   std::uint32_t block, const VertexArrays& out, Meter& meter);
 void writeTriangles(const Setting& setting, const Surface& surface, std::uint32_t block,
                     const MeshBuffers& out);
 

@@ -48,14 +48,22 @@ struct EdgeBatch {
 struct VertexBatch {
   alignas(64) float positions[3 * kBatch];
   alignas(64) float normals[3 * kBatch];
+  alignas(64) float blends[3 * kBatch];  ///< An attribute's values.
+  alignas(64) float along[kBatch];
   alignas(64) std::int32_t colors[kBatch];
 
-  HWY_INLINE void put(int i, const Placement& placement, const Edge& edge, const Crossing& at) {
-    const Triple position = vertexPosition(placement, edge, at.along);
-    const Triple normal = vertexNormal(placement, edge, at.gradient);
-    hn::StoreInterleaved3(position.x.raw, position.y.raw, position.z.raw, Tag<float>{},
-                          positions + 3 * i);
-    hn::StoreInterleaved3(normal.x.raw, normal.y.raw, normal.z.raw, Tag<float>{}, normals + 3 * i);
+  static HWY_INLINE void store(Triple vectors, float* to) {
+    hn::StoreInterleaved3(vectors.x.raw, vectors.y.raw, vectors.z.raw, Tag<float>{}, to);
+  }
+
+  HWY_INLINE void put(int i, const Placement& placement, const Edge& edge, const Crossing& at,
+                      const VertexArrays& wanted) {
+    const Real distance = vertexDistance(placement, edge, at.along);
+    store(vertexPosition(placement, edge, distance), positions + 3 * i);
+    if (wanted.normals != nullptr)
+      store(vertexNormal(placement, edge, at.gradient), normals + 3 * i);
+    if (wanted.edges != nullptr)
+      hn::Store(fromEdgeStart(edge, distance).raw, Tag<float>{}, along + i);
   }
 
   HWY_INLINE void putColor(int i, Triple linear) {
@@ -66,11 +74,18 @@ struct VertexBatch {
     hn::Store(hn::Or(hn::Or(r, g), hn::Or(b, hn::Set(tag, ~0xFFFFFF))), tag, colors + i);
   }
 
-  HWY_INLINE void copyTo(const MeshBuffers& out, std::size_t first, int count) const {
+  HWY_INLINE void copyTo(const VertexArrays& out, std::size_t first, const EdgeBatch& edges) const {
+    const int count = edges.size;
     std::memcpy(out.positions + first, positions, count * sizeof(Vec3f));
-    std::memcpy(out.normals + first, normals, count * sizeof(Vec3f));
+    if (out.normals != nullptr) std::memcpy(out.normals + first, normals, count * sizeof(Vec3f));
     if (out.colors != nullptr) {
       std::memcpy(static_cast<void*>(out.colors + first), colors, count * sizeof(Color));
+    }
+    for (int i = 0; out.edges != nullptr && i < count; ++i) {
+      out.edges[first + i] = gridEdge(edges.first, edges.ids[i], along[i]);
+    }
+    for (int i = 0; out.attribute != nullptr && i < count; ++i) {
+      std::copy_n(blends + 3 * i, out.components, out.attribute + (first + i) * out.components);
     }
   }
 };
@@ -79,7 +94,7 @@ struct VertexBatch {
 /// place(EdgeBatch, VertexBatch&).
 template <class Placer>
 HWY_INLINE void placeBlock(const Lattice& lattice, const Surface& surface, std::uint32_t index,
-                           Placer& placer, const MeshBuffers& out) {
+                           Placer& placer, const VertexArrays& out) {
   const Block& block = surface.blocks[index];
   const Int3 block_at = lattice.blockAt(index);
   std::int32_t ids[kMaxBrickVertices + kListSlack];
@@ -98,7 +113,7 @@ HWY_INLINE void placeBlock(const Lattice& lattice, const Surface& surface, std::
     for (int done = 0; done < count; done += kBatch) {
       edges.take(ids + done, std::min(count - done, kBatch));
       placer.place(edges, vertices);
-      vertices.copyTo(out, block.vertices + brick.first_vertex + done, edges.size);
+      vertices.copyTo(out, block.vertices + brick.first_vertex + done, edges);
     }
   }
 }

@@ -3,6 +3,7 @@
 #include "core/edge_samples.hpp"
 #include "core/sample_type.hpp"
 #include "cpu/edge_lists.hpp"
+#include "cpu/reorder.hpp"
 #include "cpu/stages.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -19,11 +20,11 @@ namespace {
 struct SampleRows {
   alignas(64) float rows[8][kBatch];
 
-  template <bool NearBorder, class Sample>
+  template <EdgeRead Mode, class Sample>
   HWY_NOINLINE void gather(VolumeReader<Sample> reader, Level level, const EdgeBatch& batch) {
     const Int3 first = batch.first;
     for (int i = 0, size = batch.size; i < size; ++i) {
-      const EdgeSamples read = reader.template read<NearBorder>(first, batch.ids[i], level);
+      const EdgeSamples read = reader.template read<Mode>(first, batch.ids[i], level);
       const float members[] = {read.height,     read.drop,     read.at_start.x, read.at_start.y,
                                read.at_start.z, read.at_end.x, read.at_end.y,   read.at_end.z};
       METAMARCH_UNROLL
@@ -48,15 +49,18 @@ HWY_INLINE Bits rowsWithAny(Bits cells) {
 struct VolumePlacer {
   Setting setting;  ///< A copy, which stores to the output cannot alias.
   VolumeSource volume;
-  std::ptrdiff_t sample_bytes;
-  SampleRows samples;
+  VertexArrays wanted;
+  std::ptrdiff_t sample_bytes = static_cast<std::ptrdiff_t>(sizeOf(volume.type));
+  AxisOrder order = AxisOrder::of(volume.strides);
+  SampleRows samples{};
 
   /// Prefetches the rows of samples that a brick's vertices will read. They left the cache long
   /// ago, and the hardware cannot guess them. On a Zen 5 it saves a fifth of generating gyroid 512.
   HWY_INLINE void expect(Int3 first, const Brick& brick) const {
     const Lattice& lattice = setting.lattice;
     if (isNearBorder(lattice, first)) return;
-    const Bits* layers = brick.bits.layers;
+    const BrickBits stored = toGrid(order.inverse(), brick.bits);  // With x along the rows.
+    const Bits* layers = stored.layers;
     Bits rows = 0;  // Bit 8 z + y: the cells, then their corners, then the corners' neighbours.
     for (int z = 0; z < kBrickCells; ++z) {
       rows |= rowsWithAny(findCrossings(lattice, first, z, layers[z], layers[z + 1]).cells)
@@ -65,28 +69,33 @@ struct VolumePlacer {
     rows |= rows << 1;
     rows |= rows << 8;
     rows |= rows << 1 | rows >> 1 | rows << 8 | rows >> 8;
+    const Int3 steps = order.toMemory(volume.strides);
+    const char* corner =
+        static_cast<const char*>(volume.data) + sampleOffset(volume.strides, first) * sample_bytes;
     for (; rows != 0; rows &= rows - 1) {
-      const Int3 at = first + Int3{-1, lowestBit(rows) & 7, lowestBit(rows) >> 3};
-      const char* row =
-          static_cast<const char*>(volume.data) + sampleIndex(lattice.dims, at) * sample_bytes;
+      const Int3 at{-1, lowestBit(rows) & 7, lowestBit(rows) >> 3};
+      const char* row = corner + sampleOffset(steps, at) * sample_bytes;
       __builtin_prefetch(row, 0, 2);
-      __builtin_prefetch(row + (kBrickSamples + 1) * sample_bytes, 0, 2);
+      __builtin_prefetch(row + (kBrickSamples + 1) * sample_bytes * steps.x, 0, 2);
     }
   }
 
   HWY_INLINE void place(const EdgeBatch& batch, VertexBatch& out) {
     visitSampleType(volume.type, [&]<class Sample>(Sample) {
       const VolumeReader<Sample> reader{static_cast<const Sample*>(volume.data),
-                                        setting.lattice.dims};
-      if (isNearBorder(setting.lattice, batch.first)) {
-        samples.gather<true>(reader, setting.level, batch);
-      } else {
-        samples.gather<false>(reader, setting.level, batch);
+                                        setting.lattice.dims, volume.strides};
+      // clang-format off
+      switch (edgeReadFor(setting.lattice, batch.first, wanted.normals != nullptr)) {
+        using enum EdgeRead;
+        case kInner: return samples.gather<kInner>(reader, setting.level, batch);
+        case kNearBorder: return samples.gather<kNearBorder>(reader, setting.level, batch);
+        case kEndsOnly: return samples.gather<kEndsOnly>(reader, setting.level, batch);
       }
+      // clang-format on
     });
     for (int i = 0; i < batch.size; i += kLanes) {
       const Edge edge = batch.edges(setting.lattice.dims, i);
-      out.put(i, setting.placement, edge, samples.crossing(edge, i));
+      out.put(i, setting.placement, edge, samples.crossing(edge, i), wanted);
     }
   }
 };
@@ -94,8 +103,8 @@ struct VolumePlacer {
 }  // namespace
 
 void writeVolumeVertices(const Setting& setting, const VolumeSource& volume, const Surface& surface,
-                         std::uint32_t block, const MeshBuffers& out) {
-  VolumePlacer placer{setting, volume, static_cast<std::ptrdiff_t>(sizeOf(volume.type)), {}};
+                         std::uint32_t block, const VertexArrays& out) {
+  VolumePlacer placer{setting, volume, out};
   placeBlock(placer.setting.lattice, surface, block, placer, out);
 }
 
@@ -108,7 +117,7 @@ namespace metamarch::cpu {
 HWY_EXPORT(writeVolumeVertices);
 
 void writeVertices(const Setting& setting, const VolumeSource& volume, const Surface& surface,
-                   std::uint32_t block, const MeshBuffers& out) {
+                   std::uint32_t block, const VertexArrays& out, Meter&) {
   HWY_DYNAMIC_DISPATCH(writeVolumeVertices)(setting, volume, surface, block, out);
 }
 

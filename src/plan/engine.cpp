@@ -25,12 +25,18 @@ void checkBinEntries(std::uint64_t entries) {
 }
 
 MeshBuffers reserveOutput(MeshOutput& output, std::uint64_t vertices, std::uint64_t triangles,
-                          bool colored) {
+                          const Channels& channels) {
   checkVertexCount(vertices);
-  MeshBuffers buffers = output.reserve(vertices, triangles, colored);
-  if (buffers.positions == nullptr || buffers.normals == nullptr) buffers.vertex_capacity = 0;
+  MeshBuffers buffers = output.reserve(vertices, triangles, channels.colors);
+  if (buffers.positions == nullptr || (channels.normals && buffers.normals == nullptr)) {
+    buffers.vertex_capacity = 0;
+  }
   if (buffers.triangles == nullptr) buffers.triangle_capacity = 0;
-  if (!colored) buffers.colors = nullptr;
+  if (!channels.normals) buffers.normals = nullptr;
+  if (!channels.colors) buffers.colors = nullptr;
+  if (!channels.edges) buffers.edges = nullptr;
+  buffers.attributes =
+      buffers.attributes.first(std::min(buffers.attributes.size(), channels.attributes.size()));
   buffers.vertex_capacity = std::min<std::uint64_t>(buffers.vertex_capacity, kMaxVertices);
   if (buffers.vertex_capacity < vertices || buffers.triangle_capacity < triangles) {
     throw Error(Error::Kind::kTooLarge, "the output has no room for " + std::to_string(vertices) +

@@ -12,19 +12,21 @@ class Engine {
   virtual ~Engine() = default;
 
   /// The particles in this back end's memory. A copy lasts until the next call.
-  virtual ParticleArrays adopt(const Particles& particles) = 0;
+  virtual ParticleArrays adopt(const Particles& particles, CUstream_st* stream) = 0;
 
   /// The extent of particles that adopt returned.
-  virtual ParticleExtent measure(const ParticleArrays& particles) = 0;
+  virtual ParticleExtent measure(const ParticleArrays& particles, CUstream_st* stream) = 0;
 
-  /// Writes the mesh, and fills in the counts, the stage times and the working memory.
-  virtual void run(const Job& job, MeshOutput& output, MeshInfo& info) = 0;
+  /// Writes the mesh, and fills in the counts, the stage times and the working memory. Nothing is
+  /// still running when it returns or throws.
+  virtual void run(const Job& job, CUstream_st* stream, const Progress& progress,
+                   MeshOutput& output, MeshInfo& info) = 0;
 };
 
-/// Asks `output` for room. Throws Error if 32 bits cannot index the vertices or it gives too
-/// little.
+/// Asks `output` for room, and leaves out the channels that are not wanted. Throws Error if 32 bits
+/// cannot index the vertices or it gives too little.
 MeshBuffers reserveOutput(MeshOutput& output, std::uint64_t vertices, std::uint64_t triangles,
-                          bool colored);
+                          const Channels& channels);
 
 /// Throws Error if 32 bits cannot index this many vertices.
 void checkVertexCount(std::uint64_t vertices);

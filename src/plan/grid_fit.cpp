@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "plan/pose.hpp"
 
 namespace metamarch {
@@ -12,19 +14,54 @@ namespace {
 /// What is sampled when there is nothing to fit.
 constexpr Box kUnitBox{{-1, -1, -1}, {1, 1, 1}};
 
+/// Keeps rounding from adding a layer beyond a side that lies on a layer of samples, in cells.
+constexpr double kOnSample = 1e-6;
+
 /// Cubic cells from box.min, with `samples` along the longest side.
-Grid gridOver(const Box& box, int samples) {
-  const Vec3 sides{box.max[0] - box.min[0], box.max[1] - box.min[1], box.max[2] - box.min[2]};
+FieldGrid gridOfSamples(const Box& box, const Vec3& origin, int samples) {
+  const Vec3 sides = difference(box.max, box.min);
   const double cell = std::ranges::max(sides) / (samples - 1);
   Grid grid{};
   for (int axis = 0; axis < 3; ++axis) {
-    // The tolerance keeps rounding from adding a layer to a side that is a whole number of cells.
-    const double cells = std::ceil(sides[axis] / cell - 1e-6);
+    const double cells = std::ceil(sides[axis] / cell - kOnSample);
     grid.dims[axis] = cells >= 1 ? static_cast<int>(std::min<double>(cells + 1, samples)) : 2;
     grid.transform[axis][axis] = cell;
-    grid.transform[axis][3] = box.min[axis];
+    grid.transform[axis][3] = box.min[axis] + origin[axis];
   }
-  return grid;
+  return {grid, box.min, {}, {}};
+}
+
+/// The whole multiples of `cell` that cover the box.
+FieldGrid gridOfCells(const Box& box, const Vec3& origin, double cell) {
+  Grid grid{};
+  Vec3 anchor{};
+  std::array<int, 3> shift{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double first = std::floor((box.min[axis] + origin[axis]) / cell + kOnSample);
+    const double last = std::ceil((box.max[axis] + origin[axis]) / cell - kOnSample);
+    if (!(last - first < kMaxAxisSamples && std::abs(first) < 0x1p52)) {
+      throw Error(Error::Kind::kTooLarge,
+                  "cells of " + showNumber(cell) + " are too small for a side of " +
+                      showNumber(box.max[axis] - box.min[axis]) + " at " +
+                      showNumber(box.min[axis] + origin[axis]) + ": a grid has at most " +
+                      showCount(kMaxAxisSamples) + " samples on an axis",
+                  {{Parameter::kCell}, {Parameter::kBounds}});
+    }
+    const double zero =
+        kAnchorCells * std::round((first + last) / 2 / kAnchorCells) + 0.0;  // No -0.
+    grid.dims[axis] = std::max(static_cast<int>(last - first) + 1, 2);
+    grid.transform[axis][axis] = cell;
+    grid.transform[axis][3] = first * cell;
+    anchor[axis] = zero * cell;
+    shift[axis] = static_cast<int>(first - zero);
+  }
+  return {grid, difference(anchor, origin), {shift[0], shift[1], shift[2]}, anchor};
+}
+
+/// The box is relative to `origin`.
+FieldGrid gridOver(const Box& box, const Vec3& origin, const MeshOptions& options) {
+  return options.cell ? gridOfCells(box, origin, *options.cell)
+                      : gridOfSamples(box, origin, options.samples);
 }
 
 /// Whether an element can bring the field from zero to the level.
@@ -37,7 +74,8 @@ double inverseSquareReach(const Scene& scene, double level) {
   if (level == 0) {
     throw Error(Error::Kind::kInvalidInput,
                 "an inverse-square surface at level 0 has no end; give the scene bounds or use "
-                "another level");
+                "another level",
+                {{Parameter::kLevel}, {Parameter::kBounds}});
   }
   double sum = 0;
   for (const Element& element : scene.elements) {
@@ -71,25 +109,38 @@ Box fitScene(const Scene& scene, double level) {
 
 }  // namespace
 
-Grid sceneGrid(const Scene& scene, const MeshOptions& options) {
+FieldGrid sceneGrid(const Scene& scene, const MeshOptions& options) {
   const double level = options.level.value_or(scene.threshold);
-  return gridOver(scene.bounds ? *scene.bounds : fitScene(scene, level), options.samples);
+  const std::optional<Box>& bounds = options.bounds ? options.bounds : scene.bounds;
+  return gridOver(bounds ? *bounds : fitScene(scene, level), {}, options);
 }
 
-Grid particleGrid(const Particles& particles, const ParticleExtent& extent,
-                  const MeshOptions& options) {
+FieldGrid particleGrid(const Particles& particles, const ParticleExtent& extent,
+                       const MeshOptions& options) {
   Box box = kUnitBox;
-  if (particles.bounds) {
-    for (int axis = 0; axis < 3; ++axis) {
-      box.min[axis] = particles.bounds->min[axis] - particles.origin[axis];
-      box.max[axis] = particles.bounds->max[axis] - particles.origin[axis];
-    }
+  if (const std::optional<Box>& bounds = options.bounds ? options.bounds : particles.bounds) {
+    box = {difference(bounds->min, particles.origin), difference(bounds->max, particles.origin)};
   } else if (extent.radius > 0) {
     const double reach = kParticleReach * extent.radius;
     box = {{extent.min.x - reach, extent.min.y - reach, extent.min.z - reach},
            {extent.max.x + reach, extent.max.y + reach, extent.max.z + reach}};
   }
-  return gridOver(box, options.samples);
+  if (options.cell && needsExtent(particles, options) && extent.radius == 0) {
+    box = {};  // A frame with no particles, whatever the size of a cell.
+  }
+  return gridOver(box, particles.origin, options);
+}
+
+ParticleExtent extentOf(const ParticleArrays& particles) {
+  const auto part = [&](std::size_t first, std::size_t end) {
+    ParticleExtent extent;
+    for (auto i = static_cast<std::uint32_t>(first); i < end; ++i) {
+      extent = extent.merged(particles.extent(i));
+    }
+    return extent;
+  };
+  return parallelReduce(particles.count, 1 << 14, ParticleExtent{}, part,
+                        std::mem_fn(&ParticleExtent::merged));
 }
 
 }  // namespace metamarch

@@ -67,4 +67,13 @@ Placement placementOf(const Grid& grid, Inside inside) {
   return placement;
 }
 
+Placement anchoredPlacement(const Grid& grid, Int3 shift, Inside inside) {
+  const int farthest = std::max({-shift.x, -shift.y, -shift.z, shift.x + grid.dims[0],
+                                 shift.y + grid.dims[1], shift.z + grid.dims[2]});
+  Placement placement = placementOf(grid, inside);
+  placement.pivot = placement.offset = {};
+  placement.margin = std::max(kEdgeMargin, 2 * FLT_EPSILON * static_cast<float>(farthest));
+  return placement;
+}
+
 }  // namespace metamarch

@@ -15,4 +15,8 @@ double edgeMargin(const Grid& grid);
 /// `inside` is the side of the level that is inside, in stored samples.
 Placement placementOf(const Grid& grid, Inside inside);
 
+/// For a field whose coordinates are fixed in the world, and start at the mesh's origin. Nothing in
+/// it depends on the grid's extent, unless that reaches 16,384 cells from there.
+Placement anchoredPlacement(const Grid& grid, Int3 shift, Inside inside);
+
 }  // namespace metamarch

@@ -1,109 +1,139 @@
 #include "plan/planner.hpp"
 
+#include <algorithm>
+#include <bit>
+
 #include "plan/grid_fit.hpp"
 #include "plan/level.hpp"
 #include "plan/placement.hpp"
 #include "plan/scene_elements.hpp"
 #include "plan/validate.hpp"
+#include "plan/volume_view.hpp"
 
 namespace metamarch {
 namespace {
 
-Setting settingOf(const Grid& grid, const MeshOptions& options, const Level& level, Inside side) {
+void validateAll(const Source& source, const MeshOptions& options) {
+  validate(options);
+  std::visit([](const auto& kind) { validate(kind); }, source);
+}
+
+Setting settingOf(const Grid& grid, const MeshOptions& options, const Level& level, Inside side,
+                  MeshInfo& info) {
   validate(grid);
-  return {Lattice::of({grid.dims[0], grid.dims[1], grid.dims[2]}, !options.open), level,
-          placementOf(grid, side)};
+  info.grid = grid;
+  info.origin = outputOrigin(grid);
+  return {Lattice::of(toInt3(grid.dims), !options.open), level, placementOf(grid, side)};
 }
 
-SampleFrame frameOf(const Grid& grid) {
-  const Affine& map = grid.transform;
-  const Vec3 beyond{1.0 * grid.dims[0], 1.0 * grid.dims[1], 1.0 * grid.dims[2]};
-  return {{map[0][3], map[1][3], map[2][3]}, map[0][0], {{-1, -1, -1}, beyond}};
+Setting settingOf(const FieldGrid& field, const MeshOptions& options, double usual_level,
+                  MeshInfo& info) {
+  const Level level = fieldLevel(options.level.value_or(usual_level), options.inside);
+  Setting setting = settingOf(field.grid, options, level, options.inside, info);
+  if (field.anchor) {
+    info.origin = *field.anchor;
+    setting.lattice.shift = field.shift;
+    setting.placement = anchoredPlacement(field.grid, field.shift, options.inside);
+  }
+  return setting;
 }
 
-Grid shifted(Grid grid, const Vec3& offset) {
-  for (int axis = 0; axis < 3; ++axis) grid.transform[axis][3] += offset[axis];
-  return grid;
+SampleFrame frameOf(const FieldGrid& field) {
+  const std::array<int, 3>& dims = field.grid.dims;
+  Box samples{{-1, -1, -1}, {1.0 * dims[0], 1.0 * dims[1], 1.0 * dims[2]}};
+  if (field.anchor) {
+    // A cube that holds the grid, and stays the same while the grid changes a little.
+    const double half = std::bit_ceil<unsigned>(kAnchorCells + std::ranges::max(dims)) / 2.0 + 2;
+    samples = {{-half, -half, -half}, {half, half, half}};
+  }
+  return {field.zero, field.cell(), samples};
+}
+
+Volume boundedBy(const Volume& volume, const MeshOptions& options) {
+  return options.bounds ? cropToBox(volume, *options.bounds) : volume;
 }
 
 Grid gridFor(const Scene& scene, const MeshOptions& options) {
-  return sceneGrid(scene, options);
+  return sceneGrid(scene, options).grid;
 }
 
-Grid gridFor(const Volume& volume, const MeshOptions&) {
-  return {volume.dims, volume.transform};
+Grid gridFor(const Volume& volume, const MeshOptions& options) {
+  const Volume part = boundedBy(volume, options);
+  return {part.dims, part.transform};
 }
 
 Grid gridFor(const Particles& particles, const MeshOptions& options) {
-  ParticleExtent extent;
-  if (!particles.bounds) {
-    if (particles.memory != Memory::kHost) {
-      throw Error(Error::Kind::kInvalidInput, "gridOf needs bounds for particles on the device");
-    }
-    const ParticleArrays arrays = ParticleArrays::of(particles);
-    for (std::uint32_t i = 0; i < arrays.count; ++i) extent = extent.merged(arrays.extent(i));
+  if (!needsExtent(particles, options)) return particleGrid(particles, {}, options).grid;
+  if (particles.memory != Memory::kHost) {
+    throw Error(Error::Kind::kInvalidInput, "gridOf needs bounds for particles on the device");
   }
-  return shifted(particleGrid(particles, extent, options), particles.origin);
+  return particleGrid(particles, extentOf(ParticleArrays::of(particles)), options).grid;
+}
+
+Job planParticles(const Particles& particles, const MeshOptions& options, Engine& engine,
+                  CUstream_st* stream, MeshInfo& info) {
+  const ParticleArrays arrays = engine.adopt(particles, stream);
+  const ParticleExtent extent =
+      needsExtent(particles, options) ? engine.measure(arrays, stream) : ParticleExtent{};
+  const FieldGrid field = particleGrid(particles, extent, options);
+  return {settingOf(field, options, kParticleThreshold, info),
+          ParticleSource{arrays, field.zero, field.cell()},
+          {}};
+}
+
+Job planVolume(const Volume& whole, const MeshOptions& options, MeshInfo& info) {
+  if (!options.level) {
+    throw Error(Error::Kind::kInvalidInput, "a volume needs a level", {{Parameter::kLevel}});
+  }
+  const Volume volume = boundedBy(whole, options);
+  const Level level = volumeLevel(volume, *options.level, options.inside);
+  const Inside side = storedSide(volume, options.inside);
+  return {
+      settingOf({volume.dims, volume.transform}, options, level, side, info), sourceOf(volume), {}};
 }
 
 }  // namespace
 
 Grid gridOf(const Source& source, const MeshOptions& options) {
-  validate(options);
-  const Grid grid = std::visit(
-      [&](const auto& kind) {
-        validate(kind);
-        return gridFor(kind, options);
-      },
-      source);
+  validateAll(source, options);
+  const Grid grid = std::visit([&](const auto& kind) { return gridFor(kind, options); }, source);
   validate(grid);
   return grid;
 }
 
+Channels channelsOf(const Source& source, const MeshOptions& options) {
+  Channels channels{.normals = options.normals, .edges = options.edges};
+  if (const auto* scene = std::get_if<Scene>(&source)) channels.colors = hasColors(*scene);
+  if (const auto* particles = std::get_if<Particles>(&source)) {
+    channels.colors = !particles->colors.empty();
+    channels.attributes = particles->attributes;
+    channels.attribute_memory = particles->memory;
+  }
+  return channels;
+}
+
 Job Planner::plan(const Source& source, const MeshOptions& options, Engine& engine,
-                  MeshInfo& info) {
-  validate(options);
-  const Job job = std::visit(
-      [&, this](const auto& kind) {
-        validate(kind);
-        return this->plan(kind, options, engine, info.grid);
-      },
-      source);
-  info.origin = outputOrigin(info.grid);
-  info.colored = job.colored;
+                  CUstream_st* stream, MeshInfo& info) {
+  validateAll(source, options);
+  const auto* scene = std::get_if<Scene>(&source);
+  const auto* particles = std::get_if<Particles>(&source);
+  Job job = scene != nullptr       ? planScene(*scene, options, info)
+            : particles != nullptr ? planParticles(*particles, options, engine, stream, info)
+                                   : planVolume(std::get<Volume>(source), options, info);
+  job.channels = channelsOf(source, options);
+  info.colored = job.channels.colors;
   return job;
 }
 
-Job Planner::plan(const Scene& scene, const MeshOptions& options, Engine&, Grid& grid) {
-  grid = gridFor(scene, options);
-  const Level level = fieldLevel(options.level.value_or(scene.threshold), options.inside);
-  const Setting setting = settingOf(grid, options, level, options.inside);
+Job Planner::planScene(const Scene& scene, const MeshOptions& options, MeshInfo& info) {
+  const FieldGrid field = sceneGrid(scene, options);
+  const Setting setting = settingOf(field, options, scene.threshold, info);
   if (isAllBalls(scene)) {
-    freeze(scene.elements, options.time, frameOf(grid), balls_);
-    return {setting, ElementSource<Ball>{balls_, scene.falloff}, hasColors(scene)};
+    freeze(scene.elements, options.time, frameOf(field), balls_);
+    return {setting, ElementSource<Ball>{balls_, scene.falloff}, {}};
   }
-  freeze(scene.elements, options.time, frameOf(grid), shapes_);
-  return {setting, ElementSource<Shape>{shapes_, scene.falloff}, hasColors(scene)};
-}
-
-Job Planner::plan(const Particles& particles, const MeshOptions& options, Engine& engine,
-                  Grid& grid) {
-  const ParticleArrays arrays = engine.adopt(particles);
-  const ParticleExtent extent = particles.bounds ? ParticleExtent{} : engine.measure(arrays);
-  const Grid local = particleGrid(particles, extent, options);
-  grid = shifted(local, particles.origin);
-  const Level level = fieldLevel(options.level.value_or(kParticleThreshold), options.inside);
-  const SampleFrame frame = frameOf(local);
-  return {settingOf(grid, options, level, options.inside),
-          ParticleSource{arrays, frame.first_sample, frame.cell}, arrays.colors != nullptr};
-}
-
-Job Planner::plan(const Volume& volume, const MeshOptions& options, Engine&, Grid& grid) {
-  if (!options.level) throw Error(Error::Kind::kInvalidInput, "a volume needs a level");
-  grid = gridFor(volume, options);
-  return {settingOf(grid, options, volumeLevel(volume, *options.level, options.inside),
-                    storedSide(volume, options.inside)),
-          VolumeSource{volume.data, volume.type, volume.memory}, false};
+  freeze(scene.elements, options.time, frameOf(field), shapes_);
+  return {setting, ElementSource<Shape>{shapes_, scene.falloff}, {}};
 }
 
 }  // namespace metamarch

@@ -7,17 +7,18 @@
 
 namespace metamarch {
 
+/// The channels that these options ask for, of those that the source can give.
+Channels channelsOf(const Source& source, const MeshOptions& options);
+
 class Planner {
  public:
   /// Fills in the grid, the origin and the colour flag of `info`. The job points into the source,
   /// this planner and the engine, and lasts until the next call.
-  Job plan(const Source& source, const MeshOptions& options, Engine& engine, MeshInfo& info);
+  Job plan(const Source& source, const MeshOptions& options, Engine& engine, CUstream_st* stream,
+           MeshInfo& info);
 
  private:
-  Job plan(const Scene& scene, const MeshOptions& options, Engine& engine, Grid& grid);
-  static Job plan(const Particles& particles, const MeshOptions& options, Engine& engine,
-                  Grid& grid);
-  static Job plan(const Volume& volume, const MeshOptions& options, Engine& engine, Grid& grid);
+  Job planScene(const Scene& scene, const MeshOptions& options, MeshInfo& info);
 
   std::vector<Ball> balls_;
   std::vector<Shape> shapes_;

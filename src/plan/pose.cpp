@@ -1,5 +1,6 @@
 #include "plan/pose.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -14,6 +15,15 @@ Vec3 positionAt(const Element& element, double time) {
     if (std::isfinite(angle)) position[axis] += motion.amplitude[axis] * std::sin(angle);
   }
   return position;
+}
+
+bool moves(const Scene& scene) {
+  return std::ranges::any_of(scene.elements, [](const Element& element) {
+    const auto swings = [&motion = element.motion](int axis) {
+      return motion.amplitude[axis] != 0 && motion.frequency[axis] != 0;
+    };
+    return !element.hidden && (swings(0) || swings(1) || swings(2));
+  });
 }
 
 Matrix rotationOf(const Element& element) {

@@ -6,8 +6,6 @@
 
 namespace metamarch {
 
-Vec3 positionAt(const Element& element, double time);
-
 /// The rotation from the element's frame to the world.
 Matrix rotationOf(const Element& element);
 

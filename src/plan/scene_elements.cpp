@@ -69,7 +69,7 @@ void freezeAll(std::span<const Element> elements, double time, const SampleFrame
     forEachImage(element, [&](const Vec3& signs) {
       Vec3 centre{};
       for (int i = 0; i < 3; ++i) {
-        centre[i] = (signs[i] * position[i] - frame.first_sample[i]) / frame.cell;
+        centre[i] = (signs[i] * position[i] - frame.zero[i]) / frame.cell;
       }
       place(element, centre, signs, frame, frozen);
       out.push_back(frozen);

@@ -10,7 +10,7 @@ namespace metamarch {
 
 /// A grid of cubic cells.
 struct SampleFrame {
-  Vec3 first_sample;
+  Vec3 zero;  ///< Where sample coordinates start, in the world.
   double cell;
   Box samples;  ///< The elements need only be right within this range of sample coordinates.
 };

@@ -92,6 +92,13 @@ void validate(const Particles& particles) {
   require(!particles.radii.empty() || (particles.radius > 0 && std::isfinite(particles.radius)),
           "the particles' radius must be positive");
   require(allFinite(particles.origin), "the particles' origin must be finite");
+  require(particles.radius_scale > 0 && std::isfinite(particles.radius_scale),
+          "the scale of the particles' radii must be positive");
+  for (const auto& [name, components, values] : particles.attributes) {
+    if ((components == 1 || components == 3) && values.size() == count * components) continue;
+    throw Error(Error::Kind::kInvalidInput,
+                "the attribute '" + name + "' needs 1 or 3 values for every particle");
+  }
 }
 
 void validate(const Volume& volume) {
@@ -100,6 +107,10 @@ void validate(const Volume& volume) {
           "the volume's data is not aligned for its sample type");
   require(std::isnormal(volume.value_scale) && std::isfinite(volume.value_offset),
           "the volume's value scale must be finite and not zero, and its offset finite");
+  for (const std::ptrdiff_t stride : volume.strides.value_or(Strides{})) {
+    if (stride >= -kMaxStride && stride <= kMaxStride) continue;
+    throw Error(Error::Kind::kTooLarge, "a volume's strides must be less than 2^31 samples");
+  }
 }
 
 void validate(const MeshOptions& options) {
@@ -110,6 +121,9 @@ void validate(const MeshOptions& options) {
   }
   require(std::isfinite(options.level.value_or(0)), "the level must be finite");
   require(std::isfinite(options.time), "the time must be finite");
+  const double cell = options.cell.value_or(1);
+  require(cell >= kLeastCell && cell <= kLargestCell, "the cell must be between 1e-30 and 1e30");
+  validateBounds(options.bounds);
 }
 
 void validate(const Grid& grid) {
@@ -120,8 +134,10 @@ void validate(const Grid& grid) {
                     " samples on each axis, not " + describe(grid.dims));
   }
   if (1.0 * grid.dims[0] * grid.dims[1] * grid.dims[2] > kMaxGridSamples) {
-    throw Error(Error::Kind::kTooLarge, "a grid of " + describe(grid.dims) +
-                                            " is past the limit of 2^38 samples; use fewer");
+    throw Error(
+        Error::Kind::kTooLarge,
+        "a grid of " + describe(grid.dims) + " is past the limit of 2^38 samples; use fewer",
+        {{Parameter::kSamples}, {Parameter::kCell}, {Parameter::kBounds}});
   }
   require(std::ranges::all_of(grid.transform, [](const auto& row) { return allFinite(row); }),
           "the grid's position and spacing must be finite");

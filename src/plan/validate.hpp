@@ -5,7 +5,8 @@
 
 namespace metamarch {
 
-inline constexpr int kMaxAxisSamples = 32768;
+/// Strides have 32 bits in the back ends.
+inline constexpr std::ptrdiff_t kMaxStride = 0x7FFFFFFF;
 
 void validate(const Scene& scene);
 void validate(const Particles& particles);

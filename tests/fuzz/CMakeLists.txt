@@ -7,7 +7,7 @@ find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 
 get_target_property(readers metamarch SOURCES)
-list(FILTER readers INCLUDE REGEX "src/(base/|io/|core/sample_type|plan/(placement|validate))")
+list(FILTER readers INCLUDE REGEX "src/(base/|io/|plan/(placement|validate|volume_view))")
 list(FILTER readers EXCLUDE REGEX "src/io/write/")
 add_executable(fuzz_reader fuzz_reader.cpp ${readers})
 metamarch_configure_target(fuzz_reader)
