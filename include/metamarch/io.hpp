@@ -32,11 +32,16 @@ struct ReadOptions {
   std::vector<std::string> columns{};
   std::optional<char> decimal_mark{};      ///< '.' or ',', for a table that could have either.
   std::optional<AnatomicalFrame> world{};  ///< Converts a scan that is stored in the other frame.
+  /// A volume's geometry, where the file has none or a wrong one. See withGeometry.
+  std::optional<Vec3> spacing{};
+  std::optional<Vec3> origin{};
+  bool operator==(const ReadOptions&) const = default;
 };
 
 /// One frame of a file.
 struct FileFrame {
-  /// Owns its arrays. Particles have `radii` only if the file gives or implies them.
+  /// Owns its arrays. Particles have `radii` only if the file gives or implies them. A volume is a
+  /// dense copy with no strides, and float16 becomes float32; Input::load makes no such copy.
   Source source{};
   std::string units{};  ///< "mm", "angstrom" and so on, or empty if the file does not say.
   std::string world{};  ///< "RAS", "LPS" and so on, or empty if the file does not say.
@@ -86,9 +91,7 @@ enum class MeshFormat {
 /// The format that the path's extension names. Throws Error if it names none.
 MeshFormat meshFormatOf(const std::filesystem::path& path);
 
-/// Writes the mesh in the format that the extension names. `progress` is called on this thread
-/// with the share written so far; if it throws, the write is abandoned and the exception passed on.
-void writeMesh(const std::filesystem::path& path, const Mesh& mesh,
-               const std::function<void(double)>& progress = {});
+/// Writes the mesh in the format that the extension names. PLY and GLB also hold its attributes.
+void writeMesh(const std::filesystem::path& path, const Mesh& mesh, const Progress& progress = {});
 
 }  // namespace metamarch

@@ -8,7 +8,7 @@ target_link_libraries(metamarch PRIVATE ZLIB::ZLIB $<BUILD_INTERFACE:nlohmann_js
 target_include_directories(metamarch SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
 
 target_sources(metamarch PRIVATE
-  bytes.cpp failure.cpp inflate.cpp input_file.cpp npy.cpp reader.cpp scalar.cpp text.cpp
+  bytes.cpp failure.cpp file.cpp inflate.cpp npy.cpp reader.cpp scalar.cpp text.cpp
   text_array.cpp vtk.cpp vtk_parser.cpp
   particles/atoms.cpp particles/column_roles.cpp particles/mmcif.cpp particles/particle_columns.cpp
   particles/pdb.cpp particles/ply.cpp particles/table.cpp particles/table_cells.cpp

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include <new>
 
 #include "base/host_memory.hpp"
+#include "base/mapped_file.hpp"
 #include "io/failure.hpp"
 #include "io/limits.hpp"
 
@@ -32,16 +32,23 @@ std::shared_ptr<char> allocate(std::size_t size) {
   return {static_cast<char*>(memory), std::free};
 }
 
-struct Bytes::Mapping {
-  int descriptor = -1;
-  void* address = MAP_FAILED;
-  std::size_t size = 0;
-
-  ~Mapping() {
-    if (address != MAP_FAILED) munmap(address, size);
-    if (descriptor >= 0) close(descriptor);
-  }
-};
+std::shared_ptr<char> allocateSamples(std::size_t size) {
+  constexpr std::size_t kAlwaysFits = std::size_t{32} << 20;
+  if (size < kAlwaysFits || static_cast<double>(size) < freeHostBytes() / 2) return allocate(size);
+  std::error_code ignored;
+  const std::filesystem::path folder = std::filesystem::temp_directory_path(ignored);
+  const std::filesystem::space_info space = std::filesystem::space(folder, ignored);
+  if (ignored || space.available < size) return allocate(size);
+  const int descriptor = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+  if (descriptor < 0) return allocate(size);
+  // With its blocks set aside, a disk that fills up later cannot fail a store.
+  void* memory = posix_fallocate(descriptor, 0, static_cast<off_t>(size)) == 0
+                     ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0)
+                     : MAP_FAILED;
+  close(descriptor);
+  if (memory == MAP_FAILED) return allocate(size);
+  return {static_cast<char*>(memory), [size](char* start) { munmap(start, size); }};
+}
 
 Bytes::Bytes(std::string text) {
   auto owner = std::make_shared<const std::string>(std::move(text));
@@ -50,24 +57,10 @@ Bytes::Bytes(std::string text) {
 }
 
 Bytes Bytes::map(const std::filesystem::path& path) {
-  auto mapping = std::make_shared<Mapping>();
-  // Without O_NONBLOCK, opening a pipe would wait for a writer.
-  mapping->descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  struct stat status {};
-  if (mapping->descriptor < 0 || fstat(mapping->descriptor, &status) != 0) failSystem(path, "open");
-  if (!S_ISREG(status.st_mode)) {
-    throw Error(Error::Kind::kIo,
-                path.string() + (S_ISDIR(status.st_mode) ? ": is a folder, not a file"
-                                                         : ": is not a regular file"));
-  }
-  mapping->size = static_cast<std::size_t>(status.st_size);
-  checkLimit(mapping->size, kMaxFileBytes, "bytes");
-  if (mapping->size == 0) return Bytes(std::string());
-  mapping->address = mmap(nullptr, mapping->size, PROT_READ, MAP_SHARED, mapping->descriptor, 0);
-  if (mapping->address == MAP_FAILED) failSystem(path, "read");
-  Bytes bytes;
-  bytes.view_ = {static_cast<const char*>(mapping->address), mapping->size};
-  bytes.mapping_ = std::move(mapping);
+  const auto file = std::make_shared<const MappedFile>(path);
+  checkLimit(file->bytes().size(), kMaxFileBytes, "bytes");
+  Bytes bytes(file, file->bytes());
+  bytes.file_ = file.get();
   return bytes;
 }
 
@@ -78,15 +71,11 @@ Bytes Bytes::from(std::size_t offset) const {
 }
 
 void Bytes::evict() const {
-  if (mapping_) madvise(mapping_->address, mapping_->size, MADV_DONTNEED);
+  if (file_ != nullptr) file_->evict();
 }
 
 void Bytes::checkUnchanged() const {
-  struct stat status {};
-  if (mapping_ && (fstat(mapping_->descriptor, &status) != 0 ||
-                   static_cast<std::size_t>(status.st_size) < mapping_->size)) {
-    throw Error(Error::Kind::kIo, "the file has changed since it was opened; open it again");
-  }
+  if (file_ != nullptr) file_->checkWhole();
 }
 
 }  // namespace metamarch::io

@@ -7,10 +7,18 @@
 #include <string>
 #include <string_view>
 
+namespace metamarch {
+class MappedFile;
+}
+
 namespace metamarch::io {
 
 /// Uninitialised memory, aligned for any type. Throws Error if the machine has not got that much.
 std::shared_ptr<char> allocate(std::size_t size);
+
+/// Likewise, but what would take more than half of the free memory is paged to a nameless file in
+/// the temporary folder, if that has room.
+std::shared_ptr<char> allocateSamples(std::size_t size);
 
 /// Throws Error if `size` is more than the memory that is free.
 void checkFitsInMemory(std::size_t size);
@@ -32,19 +40,20 @@ class Bytes {
   /// The bytes from `offset` on, or none if it is past the end.
   Bytes from(std::size_t offset) const;
 
-  /// What keeps the bytes alive. Null for a file, whose bytes must be copied to be kept, since
-  /// another program may rewrite it.
+  /// What keeps the bytes alive.
   const std::shared_ptr<const void>& owner() const { return owner_; }
+
+  /// The file that they are in, which another program may rewrite, or null.
+  const MappedFile* file() const { return file_; }
 
   /// Lets go of a file's pages, so that they do not count as memory in use beside their copy.
   void evict() const;
 
-  /// Throws Error if the file has shrunk since it was mapped, when reading it would crash.
+  /// Throws Error if the file has shrunk since it was mapped, so that it reads as zeros.
   void checkUnchanged() const;
 
  private:
-  struct Mapping;
-  std::shared_ptr<const Mapping> mapping_;
+  const MappedFile* file_ = nullptr;
   std::shared_ptr<const void> owner_;
   std::string_view view_;
 };

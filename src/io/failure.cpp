@@ -1,19 +1,11 @@
 #include "io/failure.hpp"
 
-#include <cerrno>
 #include <limits>
-#include <system_error>
 
 namespace metamarch::io {
 
-void fail(const std::string& message) {
-  throw Error(Error::Kind::kInvalidInput, message);
-}
-
-void failSystem(const std::filesystem::path& path, const std::string& action) {
-  const int code = errno;
-  throw Error(code == ENOMEM ? Error::Kind::kTooLarge : Error::Kind::kIo,
-              path.string() + ": cannot " + action + ": " + std::generic_category().message(code));
+void fail(const std::string& message, const std::vector<Remedy>& remedies) {
+  throw Error(Error::Kind::kInvalidInput, message, remedies);
 }
 
 void checkLimit(std::uint64_t count, std::uint64_t limit, std::string_view what) {

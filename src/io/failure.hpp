@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -10,10 +9,7 @@
 
 namespace metamarch::io {
 
-[[noreturn]] void fail(const std::string& message);
-
-/// "PATH: cannot ACTION: " and the text for errno.
-[[noreturn]] void failSystem(const std::filesystem::path& path, const std::string& action);
+[[noreturn]] void fail(const std::string& message, const std::vector<Remedy>& remedies = {});
 
 /// Throws unless there are at most `limit` of `what`.
 void checkLimit(std::uint64_t count, std::uint64_t limit, std::string_view what);

@@ -80,7 +80,7 @@ Reader openParticles(const Array& array) {
   };
   ParticleColumns columns{count, {column(0), column(1), column(2)}};
   if (width == 4) columns.radius = column(3);
-  FileFrame frame = particlesFrom(columns);
+  ParsedFrame frame = particlesFrom(columns);
   return readerOf({std::move(frame)});
 }
 
@@ -105,7 +105,7 @@ Reader openNpy(const OpenFile& file) {
     stored.warnings.emplace_back("it has four axes; took the first to count frames");
   }
   if (array.shape.size() == 3 && array.shape[1] >= 16 && array.shape[2] == 3) {
-    stored.warnings.push_back(
+    stored.warnings.emplace_back(
         "took the shape " + array.shape_text +
         " for a volume; if it is frames of particles, save each to a numbered file");
   }

@@ -50,7 +50,8 @@ const Format& formatOf(const OpenFile& file) {
   }
   if (file.options.dims) return kRaw;
   fail("unknown format " + quote(extension) + "; the known extensions are" + known +
-       ". For samples with no header, give --dims and --dtype");
+           ". For samples with no header, give their size and type",
+       {{Parameter::kDims}, {Parameter::kSampleType}});
 }
 
 }  // namespace
@@ -70,7 +71,7 @@ Reader openAny(OpenFile file) {
   return reader;
 }
 
-Reader readerOf(std::vector<FileFrame> frames) {
+Reader readerOf(std::vector<ParsedFrame> frames) {
   const std::size_t count = frames.size();
   return {count, [frames = std::move(frames)](std::size_t frame) { return frames[frame]; }};
 }

@@ -17,19 +17,30 @@ struct OpenFile {
   ReadOptions options;
 };
 
+/// A FileFrame whose warnings keep their remedies.
+struct ParsedFrame {
+  Source source{};
+  std::string units{};
+  std::string world{};
+  std::vector<Warning> warnings{};
+};
+
 struct Reader {
   std::size_t frames = 1;
   /// Gets a frame below `frames`. Several threads may call it at once.
-  std::function<FileFrame(std::size_t)> read{};
+  std::function<ParsedFrame(std::size_t)> read{};
   std::vector<std::filesystem::path> data_files{};  ///< Those that the header names.
   std::string_view format{};                        ///< Set by openAny.
+  bool is_scene = false;
+  /// If set, it is like `read`, but leaves a volume in its file or else in the file's order.
+  std::function<ParsedFrame(std::size_t)> view{};
 };
 
 /// Chooses the format by the file's extension, and unpacks and decodes the bytes for it.
 Reader openAny(OpenFile file);
 
 /// For a file that had to be parsed whole to be opened.
-Reader readerOf(std::vector<FileFrame> frames);
+Reader readerOf(std::vector<ParsedFrame> frames);
 
 Reader openCube(const OpenFile& file);
 Reader openMetaImage(const OpenFile& file);

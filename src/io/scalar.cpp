@@ -1,7 +1,5 @@
 #include "io/scalar.hpp"
 
-#include <cmath>
-#include <limits>
 #include <string>
 #include <utility>
 
@@ -11,31 +9,16 @@
 namespace metamarch::io {
 namespace {
 
-static_assert(static_cast<int>(Scalar::kFloat64) == static_cast<int>(SampleType::kFloat64));
-
-/// IEEE 754 binary16.
-struct Half {
-  std::uint16_t bits;
-
-  explicit operator float() const {
-    const std::uint32_t magnitude = bits & 0x7fffU;
-    constexpr std::uint32_t kInfinity = 0x7c00;
-    // Shifting lines up the fields, and the factor corrects the bias, of subnormals too.
-    const float value = magnitude < kInfinity    ? std::bit_cast<float>(magnitude << 13) * 0x1p112F
-                        : magnitude == kInfinity ? std::numeric_limits<float>::infinity()
-                                                 : std::numeric_limits<float>::quiet_NaN();
-    return bits == magnitude ? value : -value;
-  }
-  explicit operator double() const { return static_cast<float>(*this); }
-};
+static_assert(static_cast<int>(Scalar::kFloat16) == static_cast<int>(SampleType::kFloat16));
 
 /// Calls `visitor` with zeros of the stored type and of the type that a volume keeps.
 template <class Visitor>
 auto visitScalar(Scalar scalar, Visitor&& visitor) {
-  if (scalar == Scalar::kFloat16) return visitor(Half{}, float{});
   if (scalar == Scalar::kUint64) return visitor(std::uint64_t{}, double{});
   if (scalar == Scalar::kInt64) return visitor(std::int64_t{}, double{});
-  return visitSampleType(sampleTypeOf(scalar), [&](auto zero) { return visitor(zero, zero); });
+  return visitSampleType(static_cast<SampleType>(scalar), [&]<class Sample>(Sample zero) {
+    return visitor(zero, ValueOf<Sample>{});
+  });
 }
 
 template <class Stored, class Kept>

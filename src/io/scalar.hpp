@@ -14,17 +14,17 @@ namespace metamarch::io {
 
 static_assert(std::endian::native == std::endian::little, "Readers and writers assume this");
 
-/// A SampleType, or one of the three types that are converted on reading.
+/// A SampleType, or one of the two types that are always converted on reading.
 enum class Scalar {
   // clang-format off
-  kUint8, kInt8, kUint16, kInt16, kUint32, kInt32, kFloat32, kFloat64,
-  kFloat16, kUint64, kInt64,
+  kUint8, kInt8, kUint16, kInt16, kUint32, kInt32, kFloat32, kFloat64, kFloat16,
+  kUint64, kInt64,
   // clang-format on
 };
 
 Scalar scalarOf(SampleType type);
 
-/// The type that a volume of these is kept in.
+/// The type that a copy of a volume of these is kept in.
 SampleType sampleTypeOf(Scalar scalar);
 
 std::size_t sizeOf(Scalar scalar);

@@ -198,8 +198,8 @@ std::optional<std::string_view> Lines::nextFilled() {
   return std::nullopt;
 }
 
-void Lines::fail(const std::string& message) const {
-  io::fail("line " + std::to_string(number_) + ": " + message);
+void Lines::fail(const std::string& message, const std::vector<Remedy>& remedies) const {
+  io::fail("line " + std::to_string(number_) + ": " + message, remedies);
 }
 
 }  // namespace metamarch::io

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "io/bytes.hpp"
+#include "metamarch/error.hpp"
 #include "metamarch/types.hpp"
 
 namespace metamarch::io {
@@ -75,7 +76,8 @@ class Lines {
   std::size_t number() const { return number_; }
 
   /// Throws Error, naming that line.
-  [[noreturn]] void fail(const std::string& message) const;
+  [[noreturn]] void fail(const std::string& message,
+                         const std::vector<Remedy>& remedies = {}) const;
 
  private:
   std::string_view rest_;

@@ -43,8 +43,10 @@ Bytes takeTextArray(std::string_view& text, std::uint64_t count, SampleType type
   checkPromise(count, (text.size() + 1) / 2, "values");
   const std::size_t size = count * sizeOf(type);
   const std::shared_ptr<char> array = allocate(size);
-  visitSampleType(type, [&](auto zero) {
-    parseInto(text, count, reinterpret_cast<decltype(zero)*>(array.get()));
+  visitSampleType(type, [&]<class Sample>(Sample) {
+    if constexpr (std::is_arithmetic_v<Sample>) {  // Text is never kept as float16.
+      parseInto(text, count, reinterpret_cast<Sample*>(array.get()));
+    }
   });
   return {array, {array.get(), size}};
 }

@@ -42,7 +42,7 @@ Reader openVolume(const VtkFile& file) {
          " samples, but the data has " + std::to_string(array.tuples));
   }
   if (arrays.size() > 1) {
-    stored.warnings.push_back("it has several arrays; took " + quote(array.name));
+    stored.warnings.emplace_back("it has several arrays; took " + quote(array.name));
   }
   return volumeReader(std::move(stored));
 }
@@ -65,7 +65,7 @@ Reader openParticles(const VtkFile& file) {
       columns.color = {array.column(0), array.column(1), array.column(2)};
     }
   }
-  FileFrame frame = particlesFrom(columns);
+  ParsedFrame frame = particlesFrom(columns);
   if (file.dataset == "structuredgrid") {
     frame.warnings.emplace_back("took the STRUCTURED_GRID's points as particles, not as a volume");
   }

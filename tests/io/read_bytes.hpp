@@ -40,14 +40,14 @@ inline void checkSource(const Volume& volume) {
 inline bool readsSoundly(const std::string& name, std::string_view bytes) {
   // Of the exact size, so that a sanitizer sees a read past the end.
   const auto copy = std::make_shared<const std::vector<char>>(bytes.begin(), bytes.end());
-  std::vector<FileFrame> frames;
+  std::vector<ParsedFrame> frames;
   try {
     const io::Reader reader = io::openAny({name, {copy, {copy->data(), copy->size()}}, {}});
     frames = {reader.read(0), reader.read(reader.frames - 1)};
   } catch (const Error&) {
     return false;
   }
-  for (const FileFrame& frame : frames) {
+  for (const ParsedFrame& frame : frames) {
     std::visit([](const auto& source) { checkSource(source); }, frame.source);
   }
   return true;

@@ -56,17 +56,17 @@ void Atoms::add(const Vec3& position, int atomic_number) {
                  color[0], color[1], color[2]});
 }
 
-FileFrame Atoms::toFrame() const {
+ParsedFrame Atoms::toFrame() const {
   const auto column = [&](std::size_t index) { return columnOf(table_, kWidth, index); };
   ParticleColumns columns{table_.size() / kWidth, {column(0), column(1), column(2)}};
   if (unknown_ == columns.count) return particlesFrom(columns);
   columns.radius = column(3);
   columns.color = {column(4), column(5), column(6)};
-  FileFrame frame = particlesFrom(columns);
+  ParsedFrame frame = particlesFrom(columns);
   frame.units = "angstrom";
   if (unknown_ > 0) {
-    frame.warnings.push_back(std::to_string(unknown_) + " of " + std::to_string(columns.count) +
-                             " atoms are of no known element, and got carbon's radius");
+    frame.warnings.emplace_back(std::to_string(unknown_) + " of " + std::to_string(columns.count) +
+                                " atoms are of no known element, and got carbon's radius");
   }
   return frame;
 }

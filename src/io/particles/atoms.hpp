@@ -16,7 +16,7 @@ class Atoms {
   void add(const Vec3& position, int atomic_number);
 
   /// Van der Waals radii in angstroms, and the usual colours. Neither, if no element is known.
-  FileFrame toFrame() const;
+  ParsedFrame toFrame() const;
 
  private:
   std::vector<double> table_;  ///< x, y, z, radius, red, green, blue

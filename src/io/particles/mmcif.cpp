@@ -116,7 +116,7 @@ class AtomTable {
     if (models_.empty()) fail("the _atom_site table has no rows; the file may be truncated");
     const std::size_t frames = models_.size();
     return {frames, [models = std::move(models_)](std::size_t model) {
-              FileFrame frame = models[model].toFrame();
+              ParsedFrame frame = models[model].toFrame();
               frame.units = "angstrom";
               return frame;
             }};

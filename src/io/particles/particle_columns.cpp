@@ -1,7 +1,5 @@
 #include "io/particles/particle_columns.hpp"
-
-#include <tbb/parallel_for.h>
-#include <tbb/parallel_reduce.h>
+#include "base/parallel.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -16,15 +14,14 @@ namespace {
 
 constexpr std::size_t kBatch = 1024;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-using Indices = tbb::blocked_range<std::size_t>;
 using Columns = std::span<const Column>;
 
 /// Calls visit(column, first, values) for a few particles at a time, while they are in the cache.
 template <class Visit>
-void forEachBatch(Columns columns, const Indices& range, const Visit& visit) {
+void forEachBatch(Columns columns, std::size_t from, std::size_t to, const Visit& visit) {
   std::array<double, kBatch> values;
-  for (std::size_t first = range.begin(); first < range.end(); first += kBatch) {
-    const std::size_t count = std::min(kBatch, range.end() - first);
+  for (std::size_t first = from; first < to; first += kBatch) {
+    const std::size_t count = std::min(kBatch, to - first);
     for (std::size_t c = 0; c < columns.size(); ++c) {
       columns[c].copyAsDoubles(first, count, values.data());
       visit(c, first, std::span(values.data(), count));
@@ -35,10 +32,11 @@ void forEachBatch(Columns columns, const Indices& range, const Visit& visit) {
 /// Calls store(column, particle, value) for every value.
 template <class Store>
 void forEachValue(Columns columns, std::size_t count, const Store& store) {
-  tbb::parallel_for(Indices(0, count, 256 * kBatch), [&](const Indices& range) {
-    forEachBatch(columns, range, [&](std::size_t c, std::size_t first, std::span<double> values) {
-      for (std::size_t i = 0; i < values.size(); ++i) store(c, first + i, values[i]);
-    });
+  parallelRanges(count, 256 * kBatch, [&](std::size_t from, std::size_t to) {
+    forEachBatch(columns, from, to,
+                 [&](std::size_t c, std::size_t first, std::span<double> values) {
+                   for (std::size_t i = 0; i < values.size(); ++i) store(c, first + i, values[i]);
+                 });
   });
 }
 
@@ -50,8 +48,9 @@ struct Ranges {
 };
 
 Ranges rangesOf(Columns columns, std::size_t count) {
-  const auto extend = [&](const Indices& range, Ranges ranges) {
-    forEachBatch(columns, range, [&](std::size_t c, std::size_t, std::span<double> values) {
+  const auto extend = [&](std::size_t from, std::size_t to) {
+    Ranges ranges;
+    forEachBatch(columns, from, to, [&](std::size_t c, std::size_t, std::span<double> values) {
       double min = ranges.min[c];
       double max = ranges.max[c];
       for (const double value : values) {
@@ -76,7 +75,7 @@ Ranges rangesOf(Columns columns, std::size_t count) {
     a.all_finite = a.all_finite && b.all_finite;
     return a;
   };
-  return tbb::parallel_reduce(Indices(0, count, 64 * kBatch), Ranges(), extend, join);
+  return parallelReduce(count, 64 * kBatch, Ranges(), extend, join);
 }
 
 /// Zero, unless the particles are so far from it, for their size, that float32 would lose bits.
@@ -143,7 +142,7 @@ Column columnOf(std::span<const double> table, std::size_t width, std::size_t in
   return {reinterpret_cast<const char*>(&table[index]), width * sizeof(double)};
 }
 
-FileFrame particlesFrom(const ParticleColumns& columns) {
+ParsedFrame particlesFrom(const ParticleColumns& columns) {
   checkLimit(columns.count, kMaxParticles, "particles");
   const Ranges ranges = rangesOf(columns.position, columns.count);
   const Vec3 origin = chooseOrigin(ranges);
@@ -170,11 +169,11 @@ FileFrame particlesFrom(const ParticleColumns& columns) {
                             .colors = colors.first(std::min(kept, colors.size())),
                             .origin = origin,
                             .owner = arrays};
-  FileFrame frame{particles};
+  ParsedFrame frame{particles};
   const auto warn = [&](std::size_t count, const std::string& text) {
     if (count == 0) return;
-    frame.warnings.push_back(std::to_string(count) + " of " + std::to_string(columns.count) +
-                             " particles " + text);
+    frame.warnings.emplace_back(std::to_string(count) + " of " + std::to_string(columns.count) +
+                                " particles " + text);
   };
   warn(columns.count - kept, "left out, for a position that is NaN or infinite");
   warn(std::count_if(particles.radii.begin(), particles.radii.end(),

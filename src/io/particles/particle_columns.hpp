@@ -25,6 +25,6 @@ Column columnOf(std::span<const double> table, std::size_t width, std::size_t in
 
 /// Copies the particles. Positions far from zero are taken relative to an origin before they are
 /// rounded to float32. Particles whose position is not finite are left out, with a warning.
-FileFrame particlesFrom(const ParticleColumns& columns);
+ParsedFrame particlesFrom(const ParticleColumns& columns);
 
 }  // namespace metamarch::io

@@ -43,7 +43,7 @@ int elementOf(std::string_view line) {
   return letter == std::string_view::npos ? 0 : atomicNumber(name.substr(letter, 1));
 }
 
-FileFrame readModel(Lines lines) {
+ParsedFrame readModel(Lines lines) {
   Atoms atoms;
   while (const std::optional<std::string_view> line = lines.next()) {
     if (endsModel(*line)) break;
@@ -58,7 +58,7 @@ FileFrame readModel(Lines lines) {
     }
     atoms.add(position, elementOf(*line));
   }
-  FileFrame frame = atoms.toFrame();
+  ParsedFrame frame = atoms.toFrame();
   frame.units = "angstrom";
   return frame;
 }

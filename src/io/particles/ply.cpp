@@ -157,7 +157,7 @@ Reader openPly(const OpenFile& file) {
     if (keep) columns = std::move(taken);
     has_faces = has_faces || (element.name == "face" && element.count > 0);
   }
-  FileFrame frame =
+  ParsedFrame frame =
       particlesFrom(roles.select(vertices->count, [&](std::size_t i) { return columns[i]; }));
   if (has_faces) frame.warnings.emplace_back("its faces are ignored; each vertex is a particle");
   return readerOf({std::move(frame)});

@@ -17,7 +17,7 @@ class TableReader {
  public:
   explicit TableReader(TableLayout layout) : layout_(std::move(layout)), lines_(layout_.body) {}
 
-  std::vector<FileFrame> read() {
+  std::vector<ParsedFrame> read() {
     std::size_t block = 0;  // A header that comes again starts a new frame.
     while (readRow(lines_, layout_.separator, row_)) {
       if (row_.cells == layout_.names) {
@@ -33,16 +33,16 @@ class TableReader {
     }
     if (keys_.empty()) fail("there are no rows below the header");
     if (empty_rows_ > 0) {
-      layout_.warnings.push_back("rows left out for having no position: " +
-                                 std::to_string(empty_rows_));
+      layout_.warnings.emplace_back("rows left out for having no position: " +
+                                    std::to_string(empty_rows_));
     }
     if (odd_colors_ > 0) {
-      layout_.warnings.push_back(std::to_string(odd_colors_) +
-                                 " of the colours are not like #ff5533, and were made grey");
+      layout_.warnings.emplace_back(std::to_string(odd_colors_) +
+                                    " of the colours are not like #ff5533, and were made grey");
     }
-    std::vector<FileFrame> frames;
+    std::vector<ParsedFrame> frames;
     for (const std::vector<double>& values : splitFrames()) {
-      std::vector<std::string>& warnings = frames.emplace_back(toFrame(values)).warnings;
+      std::vector<Warning>& warnings = frames.emplace_back(toFrame(values)).warnings;
       warnings.insert(warnings.begin(), layout_.warnings.begin(), layout_.warnings.end());
     }
     return frames;
@@ -62,8 +62,8 @@ class TableReader {
         !isOneOf(keyOf(label), "total totals grandtotal sum mean average")) {
       return false;
     }
-    layout_.warnings.push_back("line " + std::to_string(lines_.number()) + ": skipped the row " +
-                               quote(label));
+    layout_.warnings.emplace_back("line " + std::to_string(lines_.number()) + ": skipped the row " +
+                                  quote(label));
     return true;
   }
 
@@ -100,9 +100,10 @@ class TableReader {
         column < layout_.names.size() ? quote(layout_.names[column]) : std::to_string(column + 1);
     lines_.fail(
         "column " + name +
-        (cell(column).empty() ? " is empty" : ": " + quote(cell(column)) + " is not a number") +
-        (other_mark ? " with the decimal mark of the others (see --decimal)"
-                    : "; give it a number, or delete the row"));
+            (cell(column).empty() ? " is empty" : ": " + quote(cell(column)) + " is not a number") +
+            (other_mark ? " with the decimal mark of the others"
+                        : "; give it a number, or delete the row"),
+        std::vector<Remedy>(other_mark ? 1 : 0, {Parameter::kDecimalMark}));
   }
 
   void addRow(std::size_t block) {
@@ -134,8 +135,9 @@ class TableReader {
       const std::string_view name = layout_.names[*layout_.roles.frame];
       // A scanner stamps each point with a time of its own, which makes no frames.
       if (keyOf(name) != "frame" && frames.size() * 2 > keys_.size()) return {std::move(values_)};
-      layout_.warnings.push_back("split into frames by the column " + quote(name) +
-                                 " (name x, y and z with --columns to take all rows at once)");
+      layout_.warnings.emplace_back("split into frames by the column " + quote(name) +
+                                        "; name x, y and z to take all rows at once",
+                                    std::vector<Remedy>{{Parameter::kColumns}});
     }
     std::vector<std::vector<double>> tables;
     if (frames.size() == 1) {
@@ -155,7 +157,7 @@ class TableReader {
     return tables;
   }
 
-  FileFrame toFrame(const std::vector<double>& values) const {
+  ParsedFrame toFrame(const std::vector<double>& values) const {
     if (layout_.element) {
       Atoms atoms;
       for (std::size_t i = 0; i < values.size(); i += width()) {
@@ -168,7 +170,7 @@ class TableReader {
     if (layout_.roles.radius) places.radius = 3;
     places.radius_factor = layout_.roles.radius_factor;
     if (hasColor()) places.color = {width() - 3, width() - 2, width() - 1};
-    FileFrame frame = particlesFrom(places.select(
+    ParsedFrame frame = particlesFrom(places.select(
         values.size() / width(), [&](std::size_t i) { return columnOf(values, width(), i); }));
     frame.units = layout_.units;
     return frame;

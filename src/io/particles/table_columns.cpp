@@ -29,8 +29,10 @@ std::size_t findChosen(const TableLayout& layout, const std::string& name) {
   if (number >= 1 && number <= static_cast<double>(layout.width) && number == std::floor(number)) {
     return static_cast<std::size_t>(number) - 1;
   }
-  fail("there is no column " + quote(name) + "; --columns takes numbers from 1 to " +
-       std::to_string(layout.width) + (layout.names.empty() ? "" : ", or " + listNames(layout)));
+  fail("there is no column " + quote(name) + "; the columns are numbered from 1 to " +
+           std::to_string(layout.width) +
+           (layout.names.empty() ? "" : ", and named " + listNames(layout)),
+       {{Parameter::kColumns}});
 }
 
 void assignChosen(TableLayout& layout, const std::vector<std::string>& chosen) {
@@ -48,7 +50,8 @@ void checkNamed(TableLayout& layout) {
   std::vector<std::size_t> lengths(layout.roles.position->begin(), layout.roles.position->end());
   for (const std::size_t column : lengths) {
     if (std::count(names.begin(), names.end(), names[column]) > 1) {
-      fail("two columns are named " + quote(names[column]) + "; choose by number with --columns");
+      fail("two columns are named " + quote(names[column]) + "; choose by number",
+           {{Parameter::kColumns}});
     }
   }
   if (layout.roles.radius) lengths.push_back(*layout.roles.radius);
@@ -57,7 +60,8 @@ void checkNamed(TableLayout& layout) {
     if (layout.units.empty()) layout.units = unit;
     if (!unit.empty() && unit != layout.units) {
       fail("the columns are in different units, " + quote(layout.units) + " and " + quote(unit) +
-           "; convert one, or choose them with --columns to take the numbers as they are");
+               "; convert one, or choose them to take the numbers as they are",
+           {{Parameter::kColumns}});
     }
   }
 }
@@ -91,12 +95,12 @@ void guessFromValues(TableLayout& layout, const Rows& rows) {
   const bool starts_with_id = numeric.size() >= 3 && countsUp(rows, numeric[0]);
   if (numeric.size() < 3 || (named && (numeric.size() > 3 || starts_with_id))) {
     fail("found no columns named x, y and z" + (named ? " among " + listNames(layout) : "") +
-         "; choose them by name or number with --columns, like --columns 2,3,4");
+             "; choose them by name or number",
+         {{Parameter::kColumns, "2,3,4"}});
   }
   if (numeric.size() > 3 && starts_with_id) {
-    fail(
-        "it has no header, and its first column may be an id or x; "
-        "say which with --columns 2,3,4 or --columns 1,2,3");
+    fail("it has no header, and its first column may be an id or x; say which",
+         {{Parameter::kColumns, "2,3,4"}, {Parameter::kColumns, "1,2,3"}});
   }
   layout.roles.position = {numeric[0], numeric[1], numeric[2]};
   const auto is_byte = [](double v) { return v >= 0 && v <= 255 && v == std::floor(v); };
@@ -116,8 +120,8 @@ void guessFromValues(TableLayout& layout, const Rows& rows) {
     layout.element = 0;
   }
   if (taken.empty()) return;
-  layout.warnings.push_back("no header names x, y and z; took the numbers to be " + taken +
-                            " (choose others with --columns)");
+  layout.warnings.emplace_back("no header names x, y and z; took the numbers to be " + taken,
+                               std::vector<Remedy>{{Parameter::kColumns}});
 }
 
 }  // namespace
@@ -132,7 +136,8 @@ void assignColumns(TableLayout& layout, const Rows& rows, const std::vector<std:
     if (layout.separator == ' ' && (*named.position)[0] == 0 && rows.size() >= 100 &&
         countsUp(rows, 0)) {
       layout.warnings.emplace_back(
-          "x counts up like a row number; if it is one, give --columns 2,3,4");
+          "x counts up like a row number; if it is one, choose the columns",
+          std::vector<Remedy>{{Parameter::kColumns, "2,3,4"}});
     }
   } else {
     guessFromValues(layout, rows);
@@ -142,7 +147,8 @@ void assignColumns(TableLayout& layout, const Rows& rows, const std::vector<std:
     if (column && std::all_of(rows.begin(), rows.end(), [&](const Row& row) {
           return *column >= row.cells.size() || row.cells[*column].empty();
         })) {
-      layout.warnings.push_back("column " + std::to_string(*column + 1) + " is empty; ignored it");
+      layout.warnings.emplace_back("column " + std::to_string(*column + 1) +
+                                   " is empty; ignored it");
       column.reset();
     }
   };

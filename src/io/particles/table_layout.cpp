@@ -114,8 +114,8 @@ std::size_t findHeader(const Sample& sample, const ReadOptions& options, TableLa
         startWithRowNumbers(std::span(rows).subspan(first))) {
       layout.names.insert(layout.names.begin(), "");
       layout.warnings.emplace_back(
-          "the header is one name short; took the first column to number the rows (choose others "
-          "with --columns)");
+          "the header is one name short; took the first column to number the rows",
+          std::vector<Remedy>{{Parameter::kColumns}});
     }
     layout.width = layout.names.size();
     while (++i < first && (rows[i].comment || rows[i].numbers() == 0)) continue;  // Units.
@@ -174,8 +174,9 @@ char findDecimalMark(const TableLayout& layout) {
   if (doubtful.empty() || (mark == '.' && !(from_spreadsheet && whole_numbers))) return '.';
   if (layout.separator == ';' && !whole_numbers) return ',';
   doubtful_line.fail(quote(doubtful) +
-                     " is ambiguous, since its mark may start decimals or group " +
-                     "thousands; say which with --decimal comma or --decimal point");
+                         " is ambiguous, since its mark may start decimals or group " +
+                         "thousands; say which",
+                     {{Parameter::kDecimalMark, "comma"}, {Parameter::kDecimalMark, "point"}});
 }
 
 }  // namespace

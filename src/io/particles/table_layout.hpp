@@ -22,7 +22,7 @@ struct TableLayout {
   ColumnRoles roles{};
   std::optional<std::size_t> element{};  ///< A column of chemical symbols.
   std::string units{};
-  std::vector<std::string> warnings{};
+  std::vector<Warning> warnings{};
 };
 
 /// Throws Error, naming the option that settles it, where the table could be read in two ways.

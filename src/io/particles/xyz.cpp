@@ -127,7 +127,7 @@ int elementIn(std::string_view word, bool numbers_are_elements) {
   return numbers_are_elements && *number >= 1 && *number <= 118 ? static_cast<int>(*number) : 0;
 }
 
-FileFrame readFrame(const Frame& frame) {
+ParsedFrame readFrame(const Frame& frame) {
   const Layout layout = layoutOf(frame);
   const ColumnRoles& roles = layout.roles;
   // LAMMPS writes this comment, and numbers its atom types from 1.
@@ -177,7 +177,8 @@ Reader openXyz(const OpenFile& file) {
     }
   }
   if (frames.empty() || !file.options.columns.empty()) {
-    if (frames.size() > 1) fail("--columns cannot be used with several frames");
+    if (frames.size() > 1)
+      fail("columns cannot be chosen in a file of several frames", {{Parameter::kColumns}});
     return openTable(file);
   }
   const std::size_t count = frames.size();

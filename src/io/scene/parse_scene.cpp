@@ -234,9 +234,12 @@ Scene parseScene(std::string_view json, Warnings* warnings) {
 }
 
 io::Reader io::openScene(const OpenFile& file) {
-  FileFrame frame;
-  frame.source = parseScene(file.bytes.view(), &frame.warnings);
-  return readerOf({std::move(frame)});
+  Warnings warnings;
+  ParsedFrame frame{parseScene(file.bytes.view(), &warnings)};
+  frame.warnings.assign(warnings.begin(), warnings.end());
+  Reader reader = readerOf({std::move(frame)});
+  reader.is_scene = true;
+  return reader;
 }
 
 }  // namespace metamarch

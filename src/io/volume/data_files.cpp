@@ -72,18 +72,17 @@ Bytes joinDataFiles(const std::vector<std::filesystem::path>& files, std::uint64
     fail("the samples do not divide among " + std::to_string(files.size()) + " data files");
   }
   const std::uint64_t share = size / files.size();
-  std::string joined;
-  for (const std::filesystem::path& file : files) {
-    Bytes part = decode(Bytes::map(file), share);
-    checkPromise(share, part.size(), "bytes of samples in " + file.filename().string());
+  std::shared_ptr<char> joined;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const Bytes file = Bytes::map(files[i]);
+    Bytes part = decode(file, share);
+    checkPromise(share, part.size(), "bytes of samples in " + files[i].filename().string());
     if (files.size() == 1) return part;
-    if (joined.empty()) {
-      checkFitsInMemory(size);
-      joined.reserve(size);
-    }
-    joined.append(part.data(), share);
+    if (!joined) joined = allocateSamples(size);
+    std::copy_n(part.data(), share, joined.get() + i * share);
+    file.checkUnchanged();
   }
-  return Bytes(std::move(joined));
+  return {joined, {joined.get(), size}};
 }
 
 Bytes skipBytes(const Bytes& bytes, std::int64_t skip, std::uint64_t size) {

@@ -1,9 +1,9 @@
 #include "io/volume/gather.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cstdint>
+
+#include "base/parallel.hpp"
 
 namespace metamarch::io {
 namespace {
@@ -24,9 +24,8 @@ void copyRows(const StridedSamples& samples, std::size_t sample_size, char* out)
   // Tasks that share a huge page would wait for one another's page fault.
   const std::size_t grain = (std::size_t{4} << 20) / (dims[0] * sample_size);
   for (std::size_t first = 0; first < rows; first += batch) {
-    const tbb::blocked_range<std::size_t> all(first, std::min(first + batch, rows), grain);
-    tbb::parallel_for(all, [&](const auto& range) {
-      for (std::size_t row = range.begin(); row < range.end(); ++row) {
+    parallelRanges(std::min(batch, rows - first), grain, [&](std::size_t from, std::size_t to) {
+      for (std::size_t row = first + from; row < first + to; ++row) {
         lineAt(samples, 0, row % dims[1], row / dims[1], 0)
             .copyAsSamples(dims[0], out + row * dims[0] * sample_size);
       }
@@ -43,7 +42,7 @@ void transpose(const StridedSamples& samples, Word* out) {
   const auto& dims = samples.dims;
   for (std::size_t i0 = 0; i0 < dims[0]; i0 += kTile) {
     const std::size_t width = std::min(kTile, dims[0] - i0);
-    tbb::parallel_for(std::size_t{0}, dims[1], [&](std::size_t j) {
+    parallelFor(dims[1], [&](std::size_t j) {
       alignas(64) char tile[kTile][kTile * sizeof(Word)];
       for (std::size_t k0 = 0; k0 < dims[2]; k0 += kTile) {
         const std::size_t depth = std::min(kTile, dims[2] - k0);
@@ -64,18 +63,23 @@ void transpose(const StridedSamples& samples, Word* out) {
 
 }  // namespace
 
+bool StridedSamples::isNative() const {
+  const std::size_t size = sizeOf(scalar);
+  return scalar <= Scalar::kFloat16 && (!big_endian || size == 1) &&
+         reinterpret_cast<std::uintptr_t>(bytes.data()) % size == 0;
+}
+
 std::shared_ptr<const void> gather(const StridedSamples& samples) {
   const SampleType type = sampleTypeOf(samples.scalar);
   const std::size_t size = metamarch::sizeOf(type);
   const auto& dims = samples.dims;
   const bool dense = samples.strides == std::array{size, size * dims[0], size * dims[0] * dims[1]};
-  const bool native = scalarOf(type) == samples.scalar && (!samples.big_endian || size == 1);
-  const bool aligned = reinterpret_cast<std::uintptr_t>(samples.bytes.data()) % size == 0;
-  if (dense && native && aligned && samples.bytes.owner()) {
+  if (dense && samples.isNative() && scalarOf(type) == samples.scalar &&
+      samples.bytes.file() == nullptr) {
     return {samples.bytes.owner(), samples.bytes.data()};
   }
 
-  std::shared_ptr<char> array = allocate(dims[0] * dims[1] * dims[2] * size);
+  std::shared_ptr<char> array = allocateSamples(dims[0] * dims[1] * dims[2] * size);
   void* out = array.get();
   if (samples.strides[0] < samples.strides[2]) {
     copyRows(samples, size, array.get());
@@ -88,6 +92,7 @@ std::shared_ptr<const void> gather(const StridedSamples& samples) {
   } else {
     transpose(samples, static_cast<std::uint64_t*>(out));
   }
+  samples.bytes.checkUnchanged();
   return array;
 }
 

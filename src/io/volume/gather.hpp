@@ -1,4 +1,4 @@
-// From samples in any order and type to the dense array that a Volume needs.
+// From samples in any order and type to a dense array.
 #pragma once
 
 #include <array>
@@ -16,6 +16,9 @@ struct StridedSamples {
   bool big_endian;
   std::array<std::size_t, 3> dims{};
   std::array<std::size_t, 3> strides{};  ///< In bytes.
+
+  /// Whether a Volume could point at them as they are.
+  bool isNative() const;
 };
 
 /// An array of sampleTypeOf(scalar), first axis fastest. It never points into a file.

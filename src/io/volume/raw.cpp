@@ -44,15 +44,17 @@ Reader openRaw(const OpenFile& file) {
   if (file.options.type) scalar = scalarOf(*file.options.type);
   if (stored.axes.empty() || !scalar) {
     fail(std::string("a raw file does not say its ") + (stored.axes.empty() ? "size" : "type") +
-         ": name it like head_64x64x93_int16.raw, or give --dims 64x64x93 and --dtype int16");
+             ": name it like head_64x64x93_int16.raw, or give both",
+         {{Parameter::kDims, "64x64x93"}, {Parameter::kSampleType, "int16"}});
   }
   stored.scalar = *scalar;
   stored.data = name.ends_with(".gz") ? unpack(file.bytes.view()) : file.bytes;
   if (stored.data.size() != stored.byteCount()) {
     fail(std::string(stored.data.size() < stored.byteCount() ? "truncated" : "too long") +
-         ": its size and type make " + std::to_string(stored.byteCount()) +
-         " bytes, but it holds " + std::to_string(stored.data.size()) +
-         "; check the name, or --dims and --dtype");
+             ": its size and type make " + std::to_string(stored.byteCount()) +
+             " bytes, but it holds " + std::to_string(stored.data.size()) +
+             "; check the name, or the size and type that were given",
+         {{Parameter::kDims}, {Parameter::kSampleType}});
   }
   return volumeReader(std::move(stored));
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "io/failure.hpp"
 #include "io/limits.hpp"
@@ -12,12 +13,8 @@
 namespace metamarch::io {
 namespace {
 
-FileFrame readFrame(const StoredVolume& stored, std::size_t frame) {
+StridedSamples samplesOf(const StoredVolume& stored, std::size_t frame) {
   stored.data.checkUnchanged();
-  Volume volume{.type = sampleTypeOf(stored.scalar),
-                .transform = stored.transform,
-                .value_scale = stored.value_scale,
-                .value_offset = stored.value_offset};
   StridedSamples samples{stored.data, stored.scalar, stored.big_endian};
   std::size_t stride = sizeOf(stored.scalar);
   for (const Axis& axis : stored.axes) {
@@ -25,15 +22,55 @@ FileFrame readFrame(const StoredVolume& stored, std::size_t frame) {
       samples.bytes = samples.bytes.from(frame % axis.size * stride);
       frame /= axis.size;
     } else {
-      volume.dims[axis.role] = static_cast<int>(axis.size);
       samples.dims[axis.role] = axis.size;
       samples.strides[axis.role] = stride;
     }
     stride *= axis.size;
   }
-  volume.owner = gather(samples);
-  volume.data = volume.owner.get();
+  return samples;
+}
+
+/// `data` holds the samples, in the given type and with the given strides.
+ParsedFrame frameOf(const StoredVolume& stored, const std::array<std::size_t, 3>& dims,
+                    const std::shared_ptr<const void>& data, SampleType type,
+                    const std::optional<Strides>& strides) {
+  const Volume volume{
+      .data = data.get(),
+      .type = type,
+      .dims = {static_cast<int>(dims[0]), static_cast<int>(dims[1]), static_cast<int>(dims[2])},
+      .transform = stored.transform,
+      .value_scale = stored.value_scale,
+      .value_offset = stored.value_offset,
+      .owner = data,
+      .strides = strides};
   return {volume, stored.units, stored.world, stored.warnings};
+}
+
+ParsedFrame readFrame(const StoredVolume& stored, std::size_t frame) {
+  const StridedSamples samples = samplesOf(stored, frame);
+  return frameOf(stored, samples.dims, gather(samples), sampleTypeOf(stored.scalar), {});
+}
+
+ParsedFrame viewFrame(const StoredVolume& stored, std::size_t frame) {
+  const StridedSamples samples = samplesOf(stored, frame);
+  const std::size_t size = sizeOf(stored.scalar);
+  Strides strides{};
+  if (samples.isNative() && std::ranges::max(samples.strides) / size <= kMaxStride) {
+    for (int i = 0; i < 3; ++i) strides[i] = static_cast<std::ptrdiff_t>(samples.strides[i] / size);
+    return frameOf(stored, samples.dims, {samples.bytes.owner(), samples.bytes.data()},
+                   static_cast<SampleType>(stored.scalar), strides);
+  }
+  // Converted in the file's own order, which reads and writes each page once.
+  StridedSamples in_order = samples;
+  std::ptrdiff_t stride = 1;
+  int place = 0;
+  for (const Axis& axis : stored.axes) {
+    if (axis.role == Axis::kFrames) continue;
+    in_order.dims[place] = axis.size;
+    in_order.strides[place++] = samples.strides[axis.role];
+    strides[axis.role] = std::exchange(stride, stride * static_cast<std::ptrdiff_t>(axis.size));
+  }
+  return frameOf(stored, samples.dims, gather(in_order), sampleTypeOf(stored.scalar), strides);
 }
 
 }  // namespace
@@ -89,8 +126,10 @@ Reader volumeReader(StoredVolume stored) {
   }
   validate(grid);
   checkLimit(frames, kMaxFrames, "frames");
-  return {frames,
-          [stored = std::move(stored)](std::size_t frame) { return readFrame(stored, frame); }};
+  const auto shared = std::make_shared<const StoredVolume>(std::move(stored));
+  return {.frames = frames,
+          .read = [shared](std::size_t frame) { return readFrame(*shared, frame); },
+          .view = [shared](std::size_t frame) { return viewFrame(*shared, frame); }};
 }
 
 }  // namespace metamarch::io

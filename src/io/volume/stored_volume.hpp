@@ -31,7 +31,7 @@ struct StoredVolume {
   double value_offset = 0;
   std::string units;
   std::string world;
-  std::vector<std::string> warnings;
+  std::vector<Warning> warnings;
 
   /// These throw Error unless the axes describe a volume within the limits.
   std::uint64_t sampleCount() const;

@@ -50,6 +50,13 @@ std::size_t describeMesh(const Mesh& mesh, Json& gltf) {
     primitive["attributes"]["COLOR_0"] = add(vertices, sizeof(LinearColor), "VEC4", kUnsignedShort);
     gltf["accessors"].back()["normalized"] = true;
   }
+  for (const Attribute& attribute : mesh.attributes) {
+    const std::string name = '_' + attributeWord(attribute);  // glTF keeps other names for itself.
+    if (primitive["attributes"].contains(name))
+      fail("two attributes would be named " + quote(name));
+    primitive["attributes"][name] = add(vertices, attribute.components * sizeof(float),
+                                        attribute.components == 1 ? "SCALAR" : "VEC3", kFloat);
+  }
   primitive["indices"] = add(3 * mesh.triangles.size(), 4, "SCALAR", kUnsignedInt);
   primitive["material"] = 0;  // Without one, a viewer shows bare metal.
   gltf["materials"][0]["pbrMetallicRoughness"] = {{"metallicFactor", 0}, {"roughnessFactor", 0.4}};
@@ -98,11 +105,14 @@ void writeGlb(const Mesh& mesh, RecordWriter& writer) {
   if (buffer == 0) return;
 
   writer.text(words({buffer}) + std::string("BIN\0", 4));
-  writer.expect(mesh.positions.size() + mesh.normals.size() + mesh.colors.size() +
-                mesh.triangles.size());
+  std::size_t records =
+      mesh.positions.size() + mesh.normals.size() + mesh.colors.size() + mesh.triangles.size();
+  for (const Attribute& attribute : mesh.attributes) records += attribute.values.size();
+  writer.expect(records);
   writeArray(mesh.positions, writer);
   writeArray(mesh.normals, writer);
   writeColors(mesh.colors, writer);
+  for (const Attribute& attribute : mesh.attributes) writeArray(attribute.values, writer);
   writeArray(mesh.triangles, writer);
 }
 

@@ -10,7 +10,7 @@
 #include <string>
 #include <utility>
 
-#include "io/failure.hpp"
+#include "base/system_error.hpp"
 #include "metamarch/io.hpp"
 
 namespace metamarch {

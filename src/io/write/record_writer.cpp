@@ -1,11 +1,9 @@
 #include "io/write/record_writer.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_group.h>
-
 #include <algorithm>
 #include <array>
 
+#include "base/parallel.hpp"
 #include "io/bytes.hpp"
 
 namespace metamarch::io {
@@ -27,7 +25,7 @@ void RecordWriter::chunks(std::size_t count, std::size_t max_size,
   const std::size_t per_chunk = kChunkBytes / max_size;
   const std::size_t per_batch = per_chunk * kChunks;
   const auto fill = [&](Batch& batch, std::size_t start) {
-    tbb::parallel_for(std::size_t{0}, kChunks, [&](std::size_t i) {
+    parallelFor(kChunks, [&](std::size_t i) {
       const std::size_t first = std::min(start + i * per_chunk, count);
       char* out = batch.memory.get() + i * kChunkBytes;
       batch.chunks[i] = {out, encode(first, std::min(first + per_chunk, count), out)};
@@ -37,10 +35,10 @@ void RecordWriter::chunks(std::size_t count, std::size_t max_size,
   Batch next;
   fill(ready, 0);
   for (std::size_t start = 0; start < count; start += per_batch) {
-    tbb::task_group encoding;  // The next batch is encoded while this one is written.
-    encoding.run([&] { fill(next, start + per_batch); });
-    for (const std::string_view chunk : ready.chunks) file_.write(chunk);
-    encoding.wait();
+    const auto write = [&] {
+      for (const std::string_view chunk : ready.chunks) file_.write(chunk);
+    };
+    parallelInvoke(write, [&] { fill(next, start + per_batch); });
     std::swap(ready, next);
     written_ += std::min(per_batch, count - start);
     if (progress_) progress_(static_cast<double>(written_) / static_cast<double>(expected_));

@@ -20,8 +20,7 @@ char* put(char* out, const T& value) {
 
 class RecordWriter {
  public:
-  RecordWriter(OutputFile& file, const std::function<void(double)>& progress)
-      : file_(file), progress_(progress) {}
+  RecordWriter(OutputFile& file, const Progress& progress) : file_(file), progress_(progress) {}
 
   /// How many records will be written in all, for the progress.
   void expect(std::size_t records) { expected_ = records; }
@@ -42,10 +41,13 @@ class RecordWriter {
               const std::function<char*(std::size_t, std::size_t, char*)>& encode);
 
   OutputFile& file_;
-  const std::function<void(double)>& progress_;
+  const Progress& progress_;
   std::size_t expected_ = 1;
   std::size_t written_ = 0;
 };
+
+/// An attribute's name as one word of printable ASCII, which is all that a header can hold.
+std::string attributeWord(const Attribute& attribute);
 
 void writeGlb(const Mesh& mesh, RecordWriter& writer);
 void writeObj(const Mesh& mesh, RecordWriter& writer);

@@ -1,10 +1,19 @@
 #include "io/failure.hpp"
+#include "io/limits.hpp"
 #include "io/text.hpp"
 #include "io/write/record_writer.hpp"
 #include "mesh/geometry.hpp"
 #include "metamarch/io.hpp"
 
 namespace metamarch {
+
+std::string io::attributeWord(const Attribute& attribute) {
+  std::string word = attribute.name.empty() ? "attribute" : attribute.name;
+  for (char& letter : word) {
+    if (letter <= ' ' || letter > '~') letter = '_';
+  }
+  return word;
+}
 
 MeshFormat meshFormatOf(const std::filesystem::path& path) {
   const std::string extension = io::lowerCase(path.extension().string());
@@ -17,10 +26,10 @@ MeshFormat meshFormatOf(const std::filesystem::path& path) {
            "; the name must end in .ply, .stl, .obj or .glb");
 }
 
-void writeMesh(const std::filesystem::path& path, const Mesh& mesh,
-               const std::function<void(double)>& progress) {
+void writeMesh(const std::filesystem::path& path, const Mesh& mesh, const Progress& progress) {
   const MeshFormat format = meshFormatOf(path);
   checkMesh(mesh);
+  io::checkLimit(mesh.attributes.size(), io::kMaxColumns, "attributes");
   io::OutputFile file(path);
   io::RecordWriter writer(file, progress);
   // clang-format off
