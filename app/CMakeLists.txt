@@ -1,4 +1,3 @@
-add_subdirectory(common)
 add_subdirectory(ui)
 add_subdirectory(tutorial)
 add_subdirectory(viewer)

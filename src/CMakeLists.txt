@@ -39,5 +39,7 @@ set(unused_targets HWY_SVE HWY_SVE2 HWY_SVE_256 HWY_SVE2_128 HWY_RVV HWY_SSSE3 H
 list(JOIN unused_targets "|" unused_targets)
 target_compile_definitions(metamarch PRIVATE "HWY_DISABLED_TARGETS=(${unused_targets})")
 
+add_subdirectory(choose)
+add_subdirectory(export)
 add_subdirectory(io)
 add_subdirectory(mesh)

@@ -17,7 +17,7 @@ add_library(metamarch_viewer STATIC
   app.cpp interface.cpp studio.cpp)
 metamarch_configure_target(metamarch_viewer)
 target_link_libraries(metamarch_viewer
-  PUBLIC metamarch_common metamarch_imgui metamarch_tutorial glm::glm
+  PUBLIC metamarch::metamarch metamarch_imgui metamarch_tutorial glm::glm
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::stb)
 
 if(METAMARCH_HAS_CUDA)

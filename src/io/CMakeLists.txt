@@ -8,6 +8,7 @@ target_link_libraries(metamarch PRIVATE ZLIB::ZLIB $<BUILD_INTERFACE:nlohmann_js
 target_include_directories(metamarch SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
 
 target_sources(metamarch PRIVATE
+  builtin_scenes.cpp numbered_files.cpp
   bytes.cpp failure.cpp file.cpp inflate.cpp npy.cpp reader.cpp scalar.cpp text.cpp
   text_array.cpp vtk.cpp vtk_parser.cpp
   particles/atoms.cpp particles/column_roles.cpp particles/mmcif.cpp particles/particle_columns.cpp
@@ -18,3 +19,6 @@ target_sources(metamarch PRIVATE
   volume/nifti.cpp volume/nrrd.cpp volume/raw.cpp volume/stored_volume.cpp
   write/glb.cpp write/obj.cpp write/output_file.cpp write/ply.cpp write/record_writer.cpp
   write/stl.cpp write/write_mesh.cpp)
+
+file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/scenes/*.json)
+metamarch_embed(metamarch sceneFiles ${scenes})

@@ -34,13 +34,10 @@ void convertWorld(io::ParsedFrame& frame, AnatomicalFrame wanted) {
 }
 
 void setGeometry(io::ParsedFrame& frame, const ReadOptions& options) {
-  if (Volume* volume = std::get_if<Volume>(&frame.source)) {
-    *volume = withGeometry(*volume, options.spacing, options.origin);
-    validate(Grid{volume->dims, volume->transform});
-  } else {
-    frame.warnings.emplace_back("a spacing or an origin is ignored, since it is only for volumes",
-                                std::vector<Remedy>{{Parameter::kSpacing}, {Parameter::kOrigin}});
-  }
+  Volume* volume = std::get_if<Volume>(&frame.source);
+  if (volume == nullptr) return;
+  *volume = withGeometry(*volume, options.spacing, options.origin);
+  validate(Grid{volume->dims, volume->transform});
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ find_package(ZLIB REQUIRED)
 
 get_target_property(readers metamarch SOURCES)
 list(FILTER readers INCLUDE REGEX "src/(base/|io/|plan/(placement|validate|volume_view))")
-list(FILTER readers EXCLUDE REGEX "src/io/write/")
+list(FILTER readers EXCLUDE REGEX "src/io/(write/|builtin_scenes|embedded)")
 add_executable(fuzz_reader fuzz_reader.cpp ${readers})
 metamarch_configure_target(fuzz_reader)
 target_include_directories(fuzz_reader PRIVATE ${PROJECT_SOURCE_DIR}/include)

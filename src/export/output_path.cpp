@@ -1,12 +1,11 @@
-#include "app/common/output_path.hpp"
-
+// Refusing an output before long work, so that the work is not wasted.
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <set>
 
-#include "metamarch/error.hpp"
+#include "metamarch/export.hpp"
 
 namespace metamarch {
 

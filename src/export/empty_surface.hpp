@@ -1,13 +1,11 @@
 // Saying why a source gave no triangles.
 #pragma once
 
-#include <string>
-
 #include "metamarch/mesher.hpp"
 
 namespace metamarch {
 
 /// A sentence that gives the level and the data's range.
-std::string explainEmptySurface(const Source& source, const MeshOptions& options);
+Warning explainEmptySurface(const Source& source, const MeshOptions& options);
 
 }  // namespace metamarch

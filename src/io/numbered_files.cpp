@@ -1,4 +1,4 @@
-#include "app/common/numbered_files.hpp"
+#include "io/numbered_files.hpp"
 
 #include <algorithm>
 #include <string>

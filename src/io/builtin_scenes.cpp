@@ -1,9 +1,8 @@
-#include "app/common/builtin_scenes.hpp"
-
+// The scenes in assets/scenes, which are compiled into the library.
 #include <algorithm>
 
 #include "base/embedded.hpp"
-#include "metamarch/io.hpp"
+#include "metamarch/input.hpp"
 
 namespace metamarch {
 

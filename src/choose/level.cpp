@@ -1,16 +1,15 @@
 // No one rule suits masks, scans, density maps and distance fields, so the values' distribution
 // first says which this is. All of it is written for an inside that is above the level.
-#include "app/common/choose_level.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <optional>
 
-#include "app/common/histogram.hpp"
-#include "app/common/volume_texture.hpp"
-#include "app/common/volume_values.hpp"
 #include "base/text.hpp"
+#include "choose/volume_texture.hpp"
+#include "choose/volume_values.hpp"
+#include "core/sample_type.hpp"
+#include "metamarch/choose.hpp"
 
 namespace metamarch {
 namespace {
@@ -23,11 +22,7 @@ constexpr std::size_t kMostLabels = 16;  ///< So few values are labels, however 
 std::vector<double> takeSample(const Volume& volume, double sign) {
   const std::size_t step = samplingStep(volume);
   std::vector<double> values((sampleCount(volume) + step - 1) / step);
-  visitSamples(volume, [&](auto samples) {
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      values[i] = sign * valueOf(volume, samples[i * step]);
-    }
-  });
+  parallelFor(values.size(), [&](std::size_t i) { values[i] = sign * valueAt(volume, i * step); });
   std::erase_if(values, [](double value) { return !(std::abs(value) < 1e60); });
   std::ranges::sort(values);
   return values;
@@ -151,7 +146,7 @@ std::optional<double> levelOfSpeck(const Volume& volume, Sorted values, double s
   return roundToDigits(median + height / 2, digits);
 }
 
-double levelOfSample(Sorted all, bool real_valued, bool below) {
+Choice<double> levelOfSample(Sorted all, bool real_valued, bool below) {
   const bool is_signed = all.front() < 0 && all.back() > 0;
   const Sorted values = withoutOutliers(all);
   const Distribution d = describe(values);
@@ -161,38 +156,50 @@ double levelOfSample(Sorted all, bool real_valued, bool below) {
         shareFrom(values, -d.deviation / 4) - shareFrom(values, d.deviation / 4);
     const bool peaks_at_zero = std::abs(median) < 0.5 * d.deviation && d.kurtosis > 3.5;
     const double two_sigma = std::min(d.mean + 2 * d.deviation, values.back() / 2);
-    if (peaks_at_zero && two_sigma > 0) return roundToDigits(two_sigma, 2);  // An orbital or a map.
-    if (below || near_zero < 0.3) return 0;  // A distance field, or another implicit function.
+    if (peaks_at_zero && two_sigma > 0) return {roundToDigits(two_sigma, 2), Reason::kAboveNoise};
+    if (below || near_zero < 0.3) return {0, Reason::kSignChange};
   }
   // An electron density is so sharp at the nuclei that Otsu's split would show only them.
   const bool spiky = d.separation < 0.8 && shareFrom(values, d.split) < 0.005;
   const double upper = quantile(values, 0.97);
-  return levelBelow(values, spiky && upper > median ? upper : d.split);
+  if (spiky && upper > median) return {levelBelow(values, upper), Reason::kHighestValues};
+  return {levelBelow(values, d.split), Reason::kHistogram};
+}
+
+/// The level times `sign`.
+Choice<double> signedLevel(const Volume& volume, double sign) {
+  const std::vector<double> values = takeSample(volume, sign);
+  if (!values.empty() && values.front() < values.back()) {
+    if (const auto level = levelOfLabels(volume, values, sign)) return {*level, Reason::kLabels};
+    const Sorted data = withoutFill(values);
+    if (const auto level = levelOfSpeck(volume, data, sign)) return {*level, Reason::kSpeck};
+    const bool real_valued = visitSampleType(
+        volume.type, []<class Sample>(Sample) { return !std::is_integral_v<Sample>; });
+    return levelOfSample(data, real_valued, sign < 0);
+  }
+  // The sample may have missed a tiny object. A constant volume is solid if it is positive.
+  const ValueRange range = rangeOf(volume).value_or(ValueRange{});
+  if (range.min < range.max) return {sign * std::midpoint(range.min, range.max), Reason::kMidRange};
+  return {range.max != 0 ? sign * range.max / 2 : 0.5, Reason::kMidRange};
 }
 
 }  // namespace
 
-double chooseLevel(const Volume& volume, Inside inside) {
+Choice<double> chooseLevel(const Volume& volume, Inside inside) {
+  requireOnHost(volume);
   const double sign = inside == Inside::kAbove ? 1 : -1;
-  const std::vector<double> values = takeSample(volume, sign);
-  if (!values.empty() && values.front() < values.back()) {
-    if (const auto level = levelOfLabels(volume, values, sign)) return sign * *level + 0.0;
-    const Sorted data = withoutFill(values);
-    if (const auto level = levelOfSpeck(volume, data, sign)) return sign * *level + 0.0;
-    const bool real_valued =
-        volume.type == SampleType::kFloat32 || volume.type == SampleType::kFloat64;
-    return sign * levelOfSample(data, real_valued, inside == Inside::kBelow) + 0.0;  // No -0.
-  }
-  // The sample may have missed a tiny object. A constant volume is solid if it is positive.
-  const ValueRange range = rangeOf(volume).value_or(ValueRange{});
-  if (range.min < range.max) return std::midpoint(range.min, range.max);
-  return range.max != 0 ? range.max / 2 : sign / 2;
+  const auto [level, reason] = signedLevel(volume, sign);
+  MappedFile::checkHolderOf(volume.data);
+  return {sign * level + 0.0, reason};  // Adding zero turns -0 into 0.
 }
 
-Inside chooseInside(const Volume& volume, double level) {
+std::optional<Choice<Inside>> chooseInside(const Volume& volume, double level) {
+  requireOnHost(volume);
+  // A few strays may reach the border, but a solid that covers all of it is nobody's object.
   const bool surrounded = borderShareFrom(volume, level) > 0.995 &&
                           rangeOf(volume).value_or(ValueRange{level, level}).min < level;
-  return surrounded ? Inside::kBelow : Inside::kAbove;
+  if (!surrounded) return std::nullopt;
+  return Choice<Inside>{Inside::kBelow, Reason::kSurrounded};
 }
 
 }  // namespace metamarch

@@ -1,0 +1,85 @@
+// Looking at data in host memory, and choosing whatever a user leaves open. A later release may
+// choose better: to pin a mesh down, give the values.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "metamarch/mesher.hpp"
+
+namespace metamarch {
+
+/// Why a value was chosen.
+enum class Reason {
+  // A level
+  kLabels,         ///< It parts a mask or labels from their background.
+  kSpeck,          ///< It is half way up a small object that stands out of noise.
+  kAboveNoise,     ///< The values crowd round zero, as in a density map or an orbital.
+  kSignChange,     ///< The values change sign, as in a distance field.
+  kHighestValues,  ///< The peaks are so sharp that a split would show only them.
+  kHistogram,      ///< It splits the values into two classes.
+  kMidRange,       ///< Nearly all the values are equal.
+  // A side
+  kSurrounded,  ///< The other side's values surround it.
+  // A radius, samples or a cell
+  kParticleSpacing,
+  kParticleRadius,
+  kSameInEveryFrame,
+  // A back end
+  kSmallJob,  ///< The CPU is done before CUDA would have started and copied the data.
+  kLargeJob,
+  kOnDevice,  ///< The source is in the GPU's memory.
+  kNoGpu,     ///< backendStatus says why.
+};
+
+/// A clause for a user, such as "it parts the labels from their background".
+const char* explain(Reason reason);
+
+template <class Value>
+struct Choice {
+  Value value{};
+  Reason reason{};
+  bool operator==(const Choice&) const = default;
+};
+
+/// A level that parts the object from its background, with few enough digits to be typed back in.
+Choice<double> chooseLevel(const Volume& volume, Inside inside = Inside::kAbove);
+
+/// Inside::kBelow if the values above the level surround the rest, as in a distance field. Nothing
+/// if the usual side will do.
+std::optional<Choice<Inside>> chooseInside(const Volume& volume, double level);
+
+/// A radius at which particles join their neighbours in one surface.
+Choice<double> chooseRadius(const Particles& particles);
+
+/// Samples along the longest side that resolve the particles' radii.
+Choice<int> chooseSamples(const Particles& particles, const std::optional<Box>& bounds = {});
+
+/// The back end on which a new mesher makes `meshes` like this one soonest, into host memory and
+/// with `threads` as in MesherOptions. It starts CUDA only if that would win.
+Choice<Backend> chooseBackend(const Source& source, const MeshOptions& options,
+                              std::size_t meshes = 1, int threads = 0);
+
+struct ValueRange {
+  double min = 0;
+  double max = 0;
+};
+
+/// Of the finite values, after scaling, if there are any.
+std::optional<ValueRange> rangeOf(const Volume& volume);
+
+/// Counts the finite values, after scaling, in equal bins from `min` to `max`.
+struct Histogram {
+  double min = 0;
+  double max = 0;
+  std::vector<std::uint64_t> counts;  ///< Empty if no value is finite.
+};
+
+Histogram histogramOf(const Volume& volume, int bins = 256);
+
+/// The box of the particles' centres, in world coordinates.
+Box boxOfCentres(const Particles& particles);
+
+}  // namespace metamarch

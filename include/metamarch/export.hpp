@@ -1,0 +1,105 @@
+// The whole job: meshing, finishing, checking and writing one file, or one for each of many frames.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "metamarch/input.hpp"
+#include "metamarch/mesh_tools.hpp"
+
+namespace metamarch {
+
+/// The steps apply in the order of these members.
+struct ExportOptions {
+  MesherOptions mesher{};   ///< Here Backend::kAuto leaves it to chooseBackend.
+  bool drop_inner = false;  ///< Fills cavities.
+  double drop_small = 0;    ///< Drops parts with less than this share of the largest one's volume.
+  double simplify = 1;      ///< The share of the triangles to keep.
+  bool z_up = false;        ///< Turns y, which is up in a scene, into z, which is up in a slicer.
+  /// Scales the mesh so that its longest side is this many millimetres. GLB is written in metres.
+  std::optional<double> size_mm{};
+  bool operator==(const ExportOptions&) const = default;
+};
+
+struct ExportResult {
+  Backend backend = Backend::kCpu;
+  Grid grid{};
+  std::size_t vertices = 0;
+  std::size_t triangles = 0;
+  MeshMeasures measures{};  ///< Of the file as written.
+  std::size_t dropped_parts = 0;
+  double mesh_ms = 0;
+  double check_ms = 0;
+  double write_ms = 0;
+  std::vector<Warning> warnings{};
+};
+
+enum class ExportStage { kMeshing, kDroppingParts, kSimplifying, kChecking, kWriting };
+
+/// "Meshing" and so on.
+const char* stageName(ExportStage stage);
+
+struct WrittenFrame {
+  std::size_t frame = 0;
+  std::filesystem::path path;
+  ExportResult result;
+};
+
+/// Hears how an export goes, on the thread that called it. Any of these may throw to cancel, which
+/// leaves no file half written.
+class ExportListener {
+ public:
+  virtual ~ExportListener() = default;
+
+  /// If the back end was left open.
+  virtual void choseBackend(const Choice<Backend>& /*choice*/) {}
+
+  /// One export is this far through a stage, from 0 to 1.
+  virtual void progress(ExportStage /*stage*/, double /*share*/) {}
+
+  /// A range has got this far through the frames that it has to write.
+  virtual void framesDone(double /*done*/, std::size_t /*total*/) {}
+  virtual void loaded(std::size_t /*frame*/, const LoadedFrame& /*loaded*/) {}
+  virtual void written(const WrittenFrame& /*frame*/) {}
+};
+
+/// Throws Error; for an empty surface it gives the data's range. It does not know the files that
+/// the source came from: see checkOutputPaths.
+ExportResult exportMesh(const Source& source, const MeshOptions& mesh_options,
+                        const std::filesystem::path& path, const ExportOptions& options = {},
+                        ExportListener* listener = nullptr);
+
+struct FrameRange {
+  std::size_t first = 0;
+  std::optional<std::size_t> last{};  ///< Included. Without it, the range runs to the input's end.
+  std::size_t step = 1;
+  /// Takes every `shards`th frame of the range, from number `shard`. Taking turns gives each of
+  /// several processes its share of the heavy frames.
+  std::size_t shard = 0;
+  std::size_t shards = 1;
+  bool resume = false;  ///< Skips the frames whose files exist.
+  bool operator==(const FrameRange&) const = default;
+};
+
+struct RangeResult {
+  Backend backend = Backend::kCpu;
+  std::vector<WrittenFrame> written{};
+  std::size_t skipped = 0;
+};
+
+/// Writes each frame to its numberedPath. While one is meshed, the next is read and the one before
+/// is written. An empty frame is written as an empty mesh, with a warning. Throws Error at once if
+/// the input lacks a frame of the range, or if the range has no end.
+RangeResult exportFrames(const Input& input, const FrameRange& range,
+                         const std::filesystem::path& pattern, const ExportOptions& options = {},
+                         ExportListener* listener = nullptr);
+
+/// Refuses an output before long work is spent on it. Throws Error unless each can be written: its
+/// folder must exist and be writable, and it must not be a folder, or one of `inputs` by any name.
+void checkOutputPaths(const std::vector<std::filesystem::path>& outputs,
+                      const std::vector<std::filesystem::path>& inputs = {});
+
+}  // namespace metamarch

@@ -1,0 +1,6 @@
+# nanoflann is one header, so users of the installed library do not need it.
+find_path(NANOFLANN_INCLUDE_DIR nanoflann.hpp REQUIRED)
+target_include_directories(metamarch SYSTEM PRIVATE ${NANOFLANN_INCLUDE_DIR})
+
+target_sources(metamarch PRIVATE backend.cpp histogram.cpp input.cpp level.cpp particles.cpp
+  reasons.cpp spacing.cpp volume_texture.cpp volume_values.cpp)

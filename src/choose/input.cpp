@@ -1,0 +1,239 @@
+// Opens what the user named, and fills in what they left open, alike for every frame.
+#include "metamarch/input.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+#include "base/text.hpp"
+#include "choose/particles.hpp"
+#include "io/file.hpp"
+#include "io/numbered_files.hpp"
+
+namespace metamarch {
+namespace {
+
+/// Whether a frame has enough in it to choose from.
+bool isTelling(const Particles& particles) {
+  return particles.positions.size() > 1;
+}
+
+bool isTelling(const Volume& volume) {
+  const ValueRange range = rangeOf(volume).value_or(ValueRange{});
+  return range.min < range.max;
+}
+
+Choices chooseFor(const Volume& volume, const InputOptions& options, bool /*sequence*/) {
+  Choices choices{.level = chooseLevel(volume, options.inside.value_or(Inside::kAbove))};
+  if (!options.inside) choices.inside = chooseInside(volume, choices.level->value);
+  if (choices.inside) choices.level = chooseLevel(volume, choices.inside->value);
+  return choices;
+}
+
+void setRadius(Particles& particles, const InputOptions& options, const Choices& choices) {
+  if (options.radius) particles.radii = {};
+  particles.radius =
+      options.radius.value_or(choices.radius ? choices.radius->value : particles.radius);
+}
+
+Choices chooseFor(Particles particles, const InputOptions& options, bool sequence) {
+  Choices choices;
+  if (!options.radius && particles.radii.empty() && !particles.positions.empty()) {
+    choices.radius = chooseRadius(particles);
+  }
+  setRadius(particles, options, choices);
+  if (options.samples || options.cell) return choices;
+  if (sequence) {
+    choices.cell = chooseCell(particles, options.bounds);
+  } else {
+    choices.samples = chooseSamples(particles, options.bounds);
+  }
+  return choices;
+}
+
+/// Applies the choices, and warns of what is likely to disappoint.
+void prepare(Particles& particles, const InputOptions& options, const std::string& name,
+             LoadedFrame& loaded) {
+  Choices& choices = loaded.choices;
+  if (!options.radius && !particles.radii.empty()) choices.radius.reset();
+  setRadius(particles, options, choices);
+  if (choices.samples) loaded.options.samples = choices.samples->value;
+  if (particles.positions.empty()) choices.radius.reset();
+
+  const double side = longestSide(particles, options.bounds);
+  const double radius = typicalRadius(particles);
+  if (choices.cell) {
+    double cell = choices.cell->value;
+    while (!particles.positions.empty() && side / cell > kMostChosenSamples) cell *= 2;
+    loaded.options.cell = cell;
+    if (cell != choices.cell->value) {
+      loaded.warnings.push_back(
+          {name + ": a frame has spread so far that it takes cells of " + showNumber(cell),
+           {{Parameter::kBounds}, {Parameter::kCell}}});
+    }
+  }
+  const double cell = loaded.options.cell.value_or(side / (loaded.options.samples - 1));
+  // Up to 2 / sqrt(3) radii, every ball holds a sample.
+  if (cell > 1.15 * radius && !particles.positions.empty()) {
+    loaded.warnings.push_back({name + ": cells of " + showNumber(cell, 3) +
+                                   " may miss particles of radius " + showNumber(radius, 3) +
+                                   "; use a finer grid or a larger radius, or leave out any stray "
+                                   "particle that stretches the grid",
+                               {{options.cell ? Parameter::kCell : Parameter::kSamples},
+                                {Parameter::kRadius},
+                                {Parameter::kBounds}}});
+  }
+  if (particles.radii.size() <= 16) return;  // A few atoms may well be closer than their radii.
+  // A column named r may be the distance from the origin.
+  const auto [min, max] = boxOfCentres(particles);
+  if (radius >= std::max({max[0] - min[0], max[1] - min[1], max[2] - min[2]})) {
+    loaded.warnings.push_back(
+        {name + ": the radii in the file are larger than the whole cloud; if they "
+                "are something else, give a radius",
+         {{Parameter::kRadius}}});
+  }
+}
+
+std::vector<Parameter> ignoredBy(const Source& source, const InputOptions& options) {
+  const bool is_volume = std::holds_alternative<Volume>(source);
+  std::vector<Parameter> ignored;
+  if (options.samples && (is_volume || options.cell)) ignored.push_back(Parameter::kSamples);
+  if (options.cell && is_volume) ignored.push_back(Parameter::kCell);
+  if (options.radius && !std::holds_alternative<Particles>(source))
+    ignored.push_back(Parameter::kRadius);
+  if (options.read.spacing && !is_volume) ignored.push_back(Parameter::kSpacing);
+  if (options.read.origin && !is_volume) ignored.push_back(Parameter::kOrigin);
+  return ignored;
+}
+
+}  // namespace
+
+struct Input::State {
+  std::string name;
+  InputOptions options;
+  std::optional<io::File> file;                 ///< The first, if there are several.
+  std::vector<std::filesystem::path> numbered;  ///< Empty unless the name is a pattern.
+  std::vector<std::filesystem::path> paths;
+  std::optional<io::ParsedFrame> scene;
+  std::mutex mutex;
+  std::optional<Choices> chosen;  ///< Guarded by `mutex`.
+
+  std::size_t frames() const {
+    return !numbered.empty() ? numbered.size() : file ? file->frames() : 1;
+  }
+
+  io::ParsedFrame read(std::size_t frame) const {
+    if (numbered.empty()) return file->view(frame);
+    const io::File one = frame == 0 ? *file : io::File(numbered[frame], options.read);
+    io::ParsedFrame result = one.view(0);
+    if (one.frames() > 1) {
+      result.warnings.emplace_back(numbered[frame].string() +
+                                   ": took only the first of its frames");
+    }
+    return result;
+  }
+
+  /// Chooses from one frame, whichever is being loaded, so that every process that shares a
+  /// sequence agrees. A simulation may start with nothing, and then a later frame is used.
+  template <class Kind>
+  Choices chooseOnce(const Kind& loaded, std::size_t frame) {
+    const std::lock_guard lock(mutex);
+    for (const std::size_t candidate : {options.telling_frame, frames() / 2, frames() - 1}) {
+      if (chosen) break;
+      const Source source = candidate == frame ? loaded : read(candidate).source;
+      const Kind* kind = std::get_if<Kind>(&source);
+      if (kind != nullptr && (frames() == 1 || isTelling(*kind))) {
+        chosen = chooseFor(*kind, options, frames() > 1);
+      }
+    }
+    return chosen ? *chosen : chooseFor(loaded, options, frames() > 1);
+  }
+};
+
+Input::Input(const std::string& name, const InputOptions& options)
+    : state_(std::make_shared<State>()) {
+  State& state = *state_;
+  state.name = name;
+  state.options = options;
+  const std::filesystem::path path = name;
+  // No format goes without an extension, so a built-in scene hides no file that could be read.
+  if (std::optional<Scene> scene = builtinScene(name)) {
+    state.scene = io::ParsedFrame{std::move(*scene)};
+    return;
+  }
+  std::error_code ignored;
+  const bool exists = std::filesystem::exists(path, ignored);
+  if (!exists && isPattern(path)) {
+    state.numbered = matchingFiles(path);
+    if (state.numbered.empty())
+      throw Error(Error::Kind::kIo, "no file matches the pattern").at(name);
+  } else if (!exists && !path.has_extension() && !path.has_parent_path()) {
+    std::string message = "no such file or built-in scene; those are";
+    for (const std::string& scene : builtinSceneNames()) message += ' ' + scene;
+    throw Error(Error::Kind::kIo, message).at(name);
+  }
+  state.file.emplace(state.numbered.empty() ? path : state.numbered[0], options.read);
+  state.paths = state.file->paths();
+  if (!state.numbered.empty()) {
+    state.paths.insert(state.paths.end(), state.numbered.begin() + 1, state.numbered.end());
+  } else if (state.file->isScene()) {
+    state.scene = state.file->read(0);
+  }
+  if (options.telling_frame >= frames()) state.options.telling_frame = 0;
+}
+
+const std::string& Input::name() const {
+  return state_->name;
+}
+
+std::string Input::format() const {
+  return state_->file ? std::string(state_->file->format()) : "built-in scene";
+}
+
+const std::vector<std::filesystem::path>& Input::paths() const {
+  return state_->paths;
+}
+
+std::size_t Input::frames() const {
+  return state_->frames();
+}
+
+bool Input::moves() const {
+  return state_->scene && metamarch::moves(std::get<Scene>(state_->scene->source));
+}
+
+LoadedFrame Input::load(std::size_t frame) const {
+  State& state = *state_;
+  const InputOptions& options = state.options;
+  try {
+    if (!moves()) io::checkFrame(frame, frames());
+  } catch (const Error& error) {
+    throw error.at(name());
+  }
+  io::ParsedFrame parsed = state.scene ? *state.scene : state.read(frame);
+  LoadedFrame loaded{std::move(parsed.source), parsed.units, parsed.world, parsed.warnings};
+  loaded.ignored = ignoredBy(loaded.source, options);
+  loaded.options = {
+      .samples = options.samples.value_or(MeshOptions().samples),
+      .level = options.level,
+      .inside = options.inside.value_or(Inside::kAbove),
+      .open = options.open,
+      .time = options.time + (state.scene ? static_cast<double>(frame) / options.fps : 0),
+      .cell = options.cell,
+      .bounds = options.bounds};
+  if (Particles* particles = std::get_if<Particles>(&loaded.source)) {
+    const bool has_radius = options.radius || !particles->radii.empty();
+    if (!has_radius || !(options.samples || options.cell))
+      loaded.choices = state.chooseOnce(*particles, frame);
+    prepare(*particles, options, name(), loaded);
+  }
+  if (const Volume* volume = std::get_if<Volume>(&loaded.source);
+      volume != nullptr && !options.level) {
+    const Choices& choices = loaded.choices = state.chooseOnce(*volume, frame);
+    if (choices.level) loaded.options.level = choices.level->value;
+    if (choices.inside) loaded.options.inside = choices.inside->value;
+  }
+  return loaded;
+}
+
+}  // namespace metamarch

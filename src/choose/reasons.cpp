@@ -1,0 +1,28 @@
+#include "metamarch/choose.hpp"
+
+namespace metamarch {
+
+const char* explain(Reason reason) {
+  // clang-format off
+  switch (reason) {
+    case Reason::kLabels: return "it parts the labels from their background";
+    case Reason::kSpeck: return "it is half way up a small object that stands out of the noise";
+    case Reason::kAboveNoise: return "it stands clear of the values that crowd round zero";
+    case Reason::kSignChange: return "the values change sign there, as in a distance field";
+    case Reason::kHighestValues: return "it keeps the highest 3% of some very sharp peaks";
+    case Reason::kHistogram: return "it splits the values' histogram in two";
+    case Reason::kMidRange: return "nearly all the values are equal";
+    case Reason::kSurrounded: return "the other values surround them";
+    case Reason::kParticleSpacing: return "it joins particles at their spacing";
+    case Reason::kParticleRadius: return "they resolve the particles' radius";
+    case Reason::kSameInEveryFrame: return "what stands still then has the same vertices in every frame";
+    case Reason::kSmallJob: return "it is done before a GPU would have started and got the data";
+    case Reason::kLargeJob: return "the job is long enough to repay starting it";
+    case Reason::kOnDevice: return "the data is already there";
+    case Reason::kNoGpu: return "CUDA is not available";
+  }
+  // clang-format on
+  return "";
+}
+
+}  // namespace metamarch
