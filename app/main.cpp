@@ -7,7 +7,7 @@
 #include "app/cli/command_line.hpp"
 #include "app/cli/console.hpp"
 #include "app/cli/usage_error.hpp"
-#include "metamarch/error.hpp"
+#include "app/cli/words.hpp"
 
 namespace metamarch {
 namespace {
@@ -20,6 +20,8 @@ int run(int argc, char** argv) {
   } catch (const UsageError& error) {
     printError(error.what());
     return 2;
+  } catch (const Error& error) {
+    printError(withFlags(error.what(), error.remedies()));
   } catch (const std::bad_alloc&) {
     printError("out of memory; try a smaller size, such as fewer --samples");
   } catch (const std::exception& error) {

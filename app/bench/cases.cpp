@@ -1,15 +1,14 @@
 #include "app/bench/cases.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cmath>
 #include <memory>
 #include <numbers>
 #include <random>
 
-#include "app/common/builtin_scenes.hpp"
 #include "base/embedded.hpp"
+#include "base/parallel.hpp"
+#include "metamarch/input.hpp"
 #include "metamarch/io.hpp"
 
 namespace metamarch {
@@ -42,7 +41,7 @@ Workload sampled(int samples, double level, Function function) {
     const double at = i * cell - 1;
     axis.push_back({at, std::sin(4 * std::numbers::pi * at), std::cos(4 * std::numbers::pi * at)});
   }
-  tbb::parallel_for(std::size_t{0}, size, [&](std::size_t z) {
+  parallelFor(size, [&](std::size_t z) {
     float* out = data.get() + z * size * size;
     for (const Coordinate& y : axis) {
       for (const Coordinate& x : axis) *out++ = static_cast<float>(function(x, y, axis[z]));

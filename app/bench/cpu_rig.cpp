@@ -1,11 +1,9 @@
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <cstring>
 #include <vector>
 
 #include "app/bench/rig.hpp"
 #include "app/bench/timing.hpp"
+#include "base/parallel.hpp"
 
 namespace metamarch::bench {
 namespace {
@@ -24,11 +22,10 @@ class CpuRig final : public Rig {
     const std::vector<char> from(kCopyBytes, 1);
     std::vector<char> to(kCopyBytes);
     const std::size_t share = kCopyBytes / threads_;
-    const auto copy = [&](int i) { std::memcpy(&to[i * share], &from[i * share], share); };
-    tbb::task_arena arena(threads_);
-    return 2.0 * kCopyBytes / medianMilliseconds([&] {
-             arena.execute([&] { tbb::parallel_for(0, threads_, copy); });
-           });
+    const auto copy = [&](std::size_t i) { std::memcpy(&to[i * share], &from[i * share], share); };
+    ThreadPool pool(threads_);
+    return 2.0 * kCopyBytes /
+           medianMilliseconds([&] { pool.run([&] { parallelFor(threads_, copy); }); });
   }
 
   std::size_t gpuBytesInUse() override { return 0; }

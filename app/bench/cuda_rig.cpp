@@ -2,25 +2,14 @@
 
 #include "app/bench/rig.hpp"
 #include "app/bench/timing.hpp"
-#include "cuda/device_mesh.hpp"
+#include "cuda/runtime.hpp"
 
 namespace metamarch::bench {
 namespace {
 
 class CudaRig final : public Rig {
  public:
-  void place(Source& source) override {
-    if (auto* volume = std::get_if<Volume>(&source)) {
-      volume->data =
-          staging_.upload(static_cast<const char*>(volume->data), bytesOf(*volume), data_);
-      volume->memory = Memory::kDevice;
-    } else if (auto* particles = std::get_if<Particles>(&source)) {
-      upload(particles->positions, data_);
-      upload(particles->radii, radii_);
-      upload(particles->colors, colors_);
-      particles->memory = Memory::kDevice;
-    }
-  }
+  void place(Source& source) override { source = toDevice(source); }
 
   MeshInfo mesh(Mesher& mesher, const Source& source, const MeshOptions& options) override {
     return mesher.mesh(source, options, mesh_);
@@ -58,16 +47,7 @@ class CudaRig final : public Rig {
   }
 
  private:
-  template <class Item>
-  void upload(std::span<const Item>& items, gpu::DeviceBuffer& buffer) {
-    items = {staging_.upload(items.data(), items.size(), buffer), items.size()};
-  }
-
-  gpu::Staging staging_{nullptr};
-  gpu::DeviceBuffer data_;
-  gpu::DeviceBuffer radii_;
-  gpu::DeviceBuffer colors_;
-  gpu::DeviceMesh mesh_;
+  DeviceMesh mesh_;
 };
 
 }  // namespace

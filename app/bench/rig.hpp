@@ -3,7 +3,6 @@
 
 #include <memory>
 
-#include "app/common/volume_values.hpp"
 #include "metamarch/mesher.hpp"
 
 namespace metamarch::bench {
@@ -26,7 +25,7 @@ class Rig {
 };
 
 inline std::size_t bytesOf(const Volume& volume) {
-  return sizeOf(volume.type) * sampleCount(volume);
+  return sizeOf(volume.type) * volume.dims[0] * volume.dims[1] * volume.dims[2];
 }
 
 /// Far more than any cache holds.

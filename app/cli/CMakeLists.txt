@@ -1,8 +1,9 @@
 find_package(nlohmann_json 3.10 REQUIRED)
+find_package(TBB REQUIRED)
 find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
 
 add_executable(metamarch_program ../main.cpp
-  command_line.cpp console.cpp shared_options.cpp
+  command_line.cpp console.cpp shared_options.cpp words.cpp
   bench.cpp
   export.cpp
   info.cpp
@@ -13,6 +14,7 @@ set_target_properties(metamarch_program PROPERTIES OUTPUT_NAME metamarch)
 target_include_directories(metamarch_program SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
 target_compile_definitions(metamarch_program PRIVATE METAMARCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(metamarch_program PRIVATE
-  metamarch_bench metamarch::metamarch metamarch_lessons metamarch_viewer nlohmann_json::nlohmann_json)
+  metamarch_bench metamarch::metamarch metamarch_lessons metamarch_viewer TBB::tbb
+  nlohmann_json::nlohmann_json)
 # Optimising CLI11 takes long and gains nothing.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -7,6 +7,7 @@
 #include "app/cli/console.hpp"
 #include "app/cli/json.hpp"
 #include "app/cli/usage_error.hpp"
+#include "app/cli/words.hpp"
 
 namespace metamarch {
 namespace {
@@ -19,6 +20,8 @@ bench::Workload withOptions(bench::Workload workload, const InputOptions& asked)
   workload.options.inside = asked.inside.value_or(workload.options.inside);
   workload.options.open |= asked.open;
   workload.options.time = asked.time;
+  workload.options.cell = asked.cell;
+  workload.options.bounds = asked.bounds;
   return workload;
 }
 
@@ -94,7 +97,7 @@ void runBench(const BenchArguments& arguments) {
     }
   } else {
     LoadedFrame frame = Input(input.name, input.options).load(input.frame);
-    printRemarks(frame);
+    printRemarks(arguments.input.name, frame);
     if (!arguments.json) printHeading(device);
     measure(input.name, {std::move(frame.source), frame.options});
   }

@@ -13,15 +13,25 @@
 #include "app/cli/usage_error.hpp"
 #include "app/cli/validators.hpp"
 #include "app/cli/view.hpp"
-#include "app/common/builtin_scenes.hpp"
-#include "app/common/geometry.hpp"
 #include "app/tutorial/catalog.hpp"
 #include "app/viewer/film/film.hpp"
+#include "metamarch/input.hpp"
+#include "metamarch/mesher.hpp"
 
 namespace metamarch {
 namespace {
 
 constexpr int kMaxFrame = 10'000'000;
+
+/// Numbers with commas between them, of which there must be one of `counts`.
+std::vector<double> numbersOf(const std::string& text, const std::vector<std::size_t>& counts,
+                              const std::string& example, double min = -kLargestNumber,
+                              double max = kLargestNumber) {
+  std::vector<double> numbers;
+  for (const std::string& part : partsOf(text, ',', counts, example))
+    numbers.push_back(parseNumber(part, min, max));
+  return numbers;
+}
 
 void addReadOptions(CLI::App& command, ReadOptions& read) {
   command.add_option("--dims", "Size of a raw file, x fastest")
@@ -30,11 +40,29 @@ void addReadOptions(CLI::App& command, ReadOptions& read) {
         std::ranges::replace(text, ',', 'x');
         std::ranges::replace(text, 'X', 'x');
         const std::vector<std::string> parts = partsOf(text, 'x', {3}, "64x64x93");
-        const auto side = [&](int axis) { return parseWholeNumber(parts[axis], 2, kMostSamples); };
+        const auto side = [&](int axis) {
+          return parseWholeNumber(parts[axis], 2, kMaxAxisSamples);
+        };
         read.dims = {side(0), side(1), side(2)};
       });
-  command.add_option("--dtype", read.type, "Sample type of a raw file")
-      ->transform(oneOf(kSampleTypeNames));
+  std::vector<std::string> types;
+  for (int type = 0; type <= static_cast<int>(SampleType::kFloat16); ++type) {
+    types.emplace_back(sampleTypeName(static_cast<SampleType>(type)));
+  }
+  command.add_option("--dtype", read.type, "Sample type of a raw file")->transform(oneOf(types));
+  command.add_option("--spacing", "The distance between a volume's samples, instead of the file's")
+      ->type_name("X[,Y,Z]")
+      ->each([&read](const std::string& text) {
+        std::vector<double> steps = numbersOf(text, {1, 3}, "0.5 or 0.5,0.5,2", 1e-30, 1e30);
+        steps.resize(3, steps[0]);
+        read.spacing = {steps[0], steps[1], steps[2]};
+      });
+  command.add_option("--origin", "Where a volume's first sample is, instead of the file's place")
+      ->type_name("X,Y,Z")
+      ->each([&read](const std::string& text) {
+        const std::vector<double> at = numbersOf(text, {3}, "-10,0,2.5");
+        read.origin = {at[0], at[1], at[2]};
+      });
   command.add_option("--columns", "A table's columns, by name or by number from 1")
       ->type_name("X,Y,Z[,R]")
       ->each([&read](const std::string& text) {
@@ -63,7 +91,23 @@ void addInputOptions(CLI::App& command, InputArguments& input) {
       .add_option("--samples", options.samples,
                   "Samples along the longest side (128 for scenes; particles choose their own)")
       ->type_name("N")
-      ->transform(wholeNumber(2, kMostSamples));
+      ->transform(wholeNumber(2, kMaxAxisSamples));
+  command
+      .add_option("--cell", options.cell,
+                  "The side of a cell, for a grid that is fixed in the world (not for volumes)")
+      ->type_name("SIZE")
+      ->transform(number(1e-30, 1e30))
+      ->excludes("--samples");
+  command.add_option("--bounds", "Mesh only this box of the world")
+      ->type_name("X0,Y0,Z0,X1,Y1,Z1")
+      ->each([&options](const std::string& text) {
+        const std::vector<double> v = numbersOf(text, {6}, "-1,-1,-1,1,1,1");
+        if (v[0] >= v[3] || v[1] >= v[4] || v[2] >= v[5]) {
+          throw CLI::ValidationError(
+              "the second corner must be above the first on every axis, not '" + text + "'");
+        }
+        options.bounds = Box{{v[0], v[1], v[2]}, {v[3], v[4], v[5]}};
+      });
   command.add_option("--iso", options.level, "The level of the surface")
       ->type_name("X")
       ->transform(number());
@@ -127,7 +171,6 @@ void addRangeOptions(CLI::App& command, FrameRange& range) {
         const std::vector<std::string> parts =
             partsOf(text == "all" ? ":" : text, ':', {2, 3}, "all, 0:99 or 0:99:2");
         const int first = parts[0].empty() ? 0 : parseWholeNumber(parts[0], 0, kMaxFrame);
-        range.given = true;
         range.first = first;
         range.last.reset();
         if (!parts[1].empty()) range.last = parseWholeNumber(parts[1], first, kMaxFrame);
@@ -137,7 +180,6 @@ void addRangeOptions(CLI::App& command, FrameRange& range) {
       ->type_name("I/N")
       ->each([&range](const std::string& text) {
         const std::vector<std::string> parts = partsOf(text, '/', {2}, "0/8");
-        range.given = true;
         range.shard = parseWholeNumber(parts[0], 0, kMaxFrame);
         range.shards = parseWholeNumber(parts[1], 0, kMaxFrame);
         if (range.shard >= range.shards) {
@@ -209,11 +251,13 @@ void addExport(CLI::App& app, ExportArguments& arguments) {
   command.add_flag("--z-up", options.z_up,
                    "Turn the mesh so that y becomes z, which is up in a slicer");
   addRangeOptions(command, arguments.range);
-  command.add_flag("--resume", arguments.resume, "Skip the frames whose files exist");
-  addCommonOptions(command, arguments.mesher, arguments.json);
+  command.add_flag("--resume", arguments.range.resume, "Skip the frames whose files exist");
+  addCommonOptions(command, options.mesher, arguments.json);
   command.callback([&arguments, &command] {
     requireInput(arguments.input);
     arguments.one_frame = command.count("--frame") > 0;
+    arguments.ranged =
+        command.count("--frames") + command.count("--shard") > 0 || arguments.range.resume;
     runExport(arguments);
   });
 }

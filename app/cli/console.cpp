@@ -53,8 +53,9 @@ ProgressBar::ProgressBar() : on_terminal_(isatty(STDERR_FILENO) == 1) {}
 void ProgressBar::update(std::string_view label, double share) {
   using namespace std::chrono_literals;
   const Clock::time_point now = Clock::now();
-  if (now - drawn_ < (on_terminal_ ? 100ms : 5000ms)) return;
+  if (now - drawn_ < (on_terminal_ ? 100ms : has_drawn_ ? 5000ms : 2500ms)) return;
   drawn_ = now;
+  has_drawn_ = true;
 
   constexpr std::size_t kWidth = 24;
   share = std::clamp(share, 0.0, 1.0);

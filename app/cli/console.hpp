@@ -23,6 +23,9 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar() { clear(); }
 
+  /// Times what follows by itself, since the pace of one step says nothing of the next.
+  void beginStep() { start_ = Clock::now(); }
+
   /// `share` runs from 0 to 1.
   void update(std::string_view label, double share);
 
@@ -33,6 +36,7 @@ class ProgressBar {
   using Clock = std::chrono::steady_clock;
   bool on_terminal_;
   bool visible_ = false;
+  bool has_drawn_ = false;
   Clock::time_point start_ = Clock::now();
   Clock::time_point drawn_ = start_;
 };

@@ -4,15 +4,16 @@
 
 #include <algorithm>
 #include <iostream>
+#include <set>
 
 #include "app/cli/console.hpp"
-#include "app/cli/export_sequence.hpp"
 #include "app/cli/json.hpp"
 #include "app/cli/usage_error.hpp"
-#include "app/common/numbered_files.hpp"
-#include "app/common/output_path.hpp"
+#include "app/cli/words.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "metamarch/export.hpp"
+#include "metamarch/input.hpp"
 
 namespace metamarch {
 namespace {
@@ -26,25 +27,61 @@ Json membersOf(const std::string& output, const ExportResult& result) {
           {"closed", result.measures.closed}};
 }
 
-Mesher makeMesher(MesherOptions options) {
-  options.backend = resolveBackend(options.backend);
-  return Mesher(options);
-}
+/// Shows an export on standard error, and cancels it on Ctrl-C.
+class Terminal final : public ExportListener {
+ public:
+  explicit Terminal(std::string input) : input_(std::move(input)) {}
 
-ExportResult runJob(const ExportArguments& arguments, Mesher& mesher, const LoadedFrame& loaded,
+  void choseBackend(const Choice<Backend>& choice) override { printChoice(choice); }
+
+  void progress(ExportStage stage, double share) override {
+    if (std::exchange(stage_, stage) != stage) bar_.beginStep();
+    show(stageName(stage), share);
+  }
+
+  void framesDone(double done, std::size_t total) override {
+    const std::size_t frame = std::min(static_cast<std::size_t>(done) + 1, total);
+    show("frame " + std::to_string(frame) + " of " + std::to_string(total),
+         done / static_cast<double>(total));
+  }
+
+  void loaded(std::size_t /*frame*/, const LoadedFrame& frame) override {
+    warnOnce(warningsOf(input_, frame.warnings, frame.ignored));
+    if (!std::exchange(has_loaded_, true)) printChoices(frame.choices);
+  }
+
+  void written(const WrittenFrame& frame) override { warnOnce(frame.result.warnings); }
+
+ private:
+  void show(const std::string& label, double share) {
+    if (InterruptGuard::caught() != 0) throw Cancelled();
+    bar_.update(label, share);
+  }
+
+  void warnOnce(const std::vector<Warning>& warnings) {
+    for (const Warning& warning : warnings) {
+      if (!said_.insert(warning.text).second) continue;
+      bar_.clear();
+      printWarnings({warning});
+    }
+  }
+
+  std::string input_;
+  InterruptGuard guard_;
+  ProgressBar bar_;
+  std::optional<ExportStage> stage_;
+  std::set<std::string> said_;
+  bool has_loaded_ = false;
+};
+
+ExportResult runJob(const ExportArguments& arguments, const LoadedFrame& loaded,
                     const std::string& output) {
-  ProgressBar bar;
-  std::optional<InterruptGuard> guard;  // Before writing, Ctrl-C has nothing to tidy up.
-  const auto progress = [&](std::string_view stage, double share) {
-    if (stage == "Writing" && !guard) guard.emplace();
-    bar.update(stage, share);
-    return InterruptGuard::caught() == 0;
-  };
+  Terminal terminal(arguments.input.name);
   try {
-    return exportMesh(mesher, loaded.source, loaded.options, output, arguments.options, progress);
+    return exportMesh(loaded.source, loaded.options, output, arguments.options, &terminal);
   } catch (const Error& error) {
-    if (error.kind() == Error::Kind::kIo) throw;  // That names the output.
-    throw Error(error.kind(), arguments.input.name + ": " + error.what());
+    if (error.kind() == Error::Kind::kIo) throw;  // That names its file.
+    throw error.at(arguments.input.name);
   }
 }
 
@@ -60,17 +97,16 @@ void printSummary(const std::string& output, const ExportResult& result) {
 
 void exportOne(const ExportArguments& arguments, const Input& input, const std::string& output,
                Stopwatch& stopwatch) {
-  checkOutputPath(output, input.paths());
+  checkOutputPaths({output}, input.paths());
   const LoadedFrame loaded = input.load(arguments.input.frame);
   const double read_ms = stopwatch.lap();
-  printRemarks(loaded);
+  printRemarks(input.name(), loaded);
   if (input.frames() > 1 && !arguments.one_frame) {
     printNote("took frame 0 of " + std::to_string(input.frames()) +
               " (choose with --frame K, or write them all with --frames all)");
   }
-  Mesher mesher = makeMesher(arguments.mesher);
-  const ExportResult result = runJob(arguments, mesher, loaded, output);
-  for (const std::string& warning : result.warnings) printWarning(warning);
+  const ExportResult result = runJob(arguments, loaded, output);
+  printWarnings(result.warnings);
   if (!arguments.json) return printSummary(output, result);
 
   const auto* particles = std::get_if<Particles>(&loaded.source);
@@ -78,13 +114,14 @@ void exportOne(const ExportArguments& arguments, const Input& input, const std::
   const double level = scene != nullptr ? scene->threshold : Scene().threshold;
   const bool one_radius = particles != nullptr && particles->radii.empty();
   const bool sampled = scene != nullptr || particles != nullptr;
-  Json members = {{"backend", backendName(mesher.backend())}};
+  Json members = {{"backend", backendName(result.backend)}};
   members.update(membersOf(output, result));
   members.update({{"bbox_min", result.measures.bounds.min},
                   {"bbox_max", result.measures.bounds.max},
                   {"iso", loaded.options.level.value_or(level)},
                   {"inside", insideName(loaded.options.inside)},
-                  {"samples", sampled ? Json(loaded.options.samples) : Json()},
+                  {"samples", sampled ? Json(std::ranges::max(result.grid.dims)) : Json()},
+                  {"cell", sampled ? Json(result.grid.transform[0][0]) : Json()},
                   {"radius", one_radius ? Json(particles->radius) : Json()},
                   {"dropped_parts", result.dropped_parts},
                   {"read_ms", read_ms},
@@ -95,19 +132,14 @@ void exportOne(const ExportArguments& arguments, const Input& input, const std::
 }
 
 void exportRange(const ExportArguments& arguments, const Input& input) {
-  std::vector<std::size_t> frames = arguments.range.select(input);
-  std::vector<std::filesystem::path> outputs;
-  outputs.reserve(frames.size());
-  for (const std::size_t frame : frames) outputs.push_back(numberedPath(arguments.output, frame));
-  checkOutputPaths(outputs, input.paths());
-  // A file gets its name only when it is whole.
-  const std::size_t skipped = std::erase_if(frames, [&](std::size_t frame) {
-    return arguments.resume && std::filesystem::exists(numberedPath(arguments.output, frame));
-  });
+  if (input.moves() && !arguments.range.last) {
+    throw UsageError("a moving scene has no last frame; give a range like --frames 0:99");
+  }
   if (arguments.options.size_mm) printWarning("--size-mm scales each frame by its own size");
-  Mesher mesher = makeMesher(arguments.mesher);
-  const std::vector<WrittenFrame> written =
-      exportSequence(mesher, input, frames, arguments.output, arguments.options);
+  const auto [backend, written, skipped] = [&] {
+    Terminal terminal(input.name());
+    return exportFrames(input, arguments.range, arguments.output, arguments.options, &terminal);
+  }();
 
   ExportResult total;
   std::vector<Json> list;
@@ -122,13 +154,13 @@ void exportRange(const ExportArguments& arguments, const Input& input) {
     list.push_back(members);
   }
   if (arguments.json) {
-    Json members = {{"backend", backendName(mesher.backend())}};
+    Json members = {{"backend", backendName(backend)}};
     members.update(membersOf(arguments.output, total));
     members.update({{"written", written.size()}, {"skipped", skipped}, {"frames", list}});
     return printJson(members);
   }
   std::cout << printable(arguments.output) << ": frames written: " << showCount(written.size());
-  if (arguments.resume) std::cout << ", already there: " << showCount(skipped);
+  if (arguments.range.resume) std::cout << ", already there: " << showCount(skipped);
   if (!written.empty()) std::cout << (total.measures.closed ? ", all closed" : ", not all closed");
   std::cout << '\n';
 }
@@ -141,18 +173,20 @@ void runExport(const ExportArguments& arguments) {
   } catch (const Error& error) {
     throw UsageError(error.what());
   }
-  if (arguments.one_frame && (arguments.range.given || arguments.resume)) {
+  if (arguments.one_frame && arguments.ranged) {
     throw UsageError("--frame picks one frame, so it cannot go with --frames, --shard or --resume");
   }
+  const MesherOptions& mesher = arguments.options.mesher;
+  if (mesher.backend == Backend::kCuda)
+    resolveBackend(mesher.backend);          // Fails before any reading.
   std::optional<tbb::global_control> limit;  // Reading and writing keep to --threads too.
-  if (arguments.mesher.threads > 0) {
-    limit.emplace(tbb::global_control::max_allowed_parallelism, arguments.mesher.threads);
+  if (mesher.threads > 0) {
+    limit.emplace(tbb::global_control::max_allowed_parallelism, mesher.threads);
   }
   Stopwatch stopwatch;
   const Input input(arguments.input.name, arguments.input.options);
   const bool numbered = isPattern(arguments.output) && (input.frames() > 1 || input.moves());
-  if (arguments.range.given || arguments.resume || (numbered && !arguments.one_frame))
-    return exportRange(arguments, input);
+  if (arguments.ranged || (numbered && !arguments.one_frame)) return exportRange(arguments, input);
   const std::string output =
       numbered ? numberedPath(arguments.output, arguments.input.frame).string() : arguments.output;
   exportOne(arguments, input, output, stopwatch);

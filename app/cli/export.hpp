@@ -3,9 +3,8 @@
 
 #include <string>
 
-#include "app/cli/frame_range.hpp"
 #include "app/cli/shared_options.hpp"
-#include "app/common/export_job.hpp"
+#include "metamarch/export.hpp"
 
 namespace metamarch {
 
@@ -14,9 +13,8 @@ struct ExportArguments {
   std::string output;
   ExportOptions options;
   FrameRange range;
-  MesherOptions mesher;
   bool one_frame = false;  ///< Whether --frame was given.
-  bool resume = false;
+  bool ranged = false;     ///< Whether --frames, --shard or --resume was.
   bool json = false;
 };
 

@@ -6,12 +6,11 @@
 
 #include "app/cli/console.hpp"
 #include "app/cli/json.hpp"
-#include "app/common/builtin_scenes.hpp"
-#include "app/common/geometry.hpp"
-#include "app/common/histogram.hpp"
-#include "app/common/numbered_files.hpp"
-#include "app/common/particle_choices.hpp"
+#include "app/cli/words.hpp"
 #include "base/text.hpp"
+#include "metamarch/choose.hpp"
+#include "metamarch/input.hpp"
+#include "metamarch/mesher.hpp"
 
 namespace metamarch {
 namespace {
@@ -88,7 +87,9 @@ void describe(const Particles& particles, const MeshOptions& options, InfoReport
     report.add("radius", {}, "each its own, from " + showNumber(least) + " to " + showNumber(most));
   }
   report.add("colored", !particles.colors.empty(), particles.colors.empty() ? "no" : "yes");
-  report.addCount("samples", options.samples);
+  report.addCount("samples", options.cell ? std::ranges::max(gridOf(particles, options).dims)
+                                          : options.samples);
+  if (options.cell) report.addNumber("cell", *options.cell);
 }
 
 void describe(const Volume& volume, const MeshOptions& options, InfoReport& report) {
@@ -97,12 +98,10 @@ void describe(const Volume& volume, const MeshOptions& options, InfoReport& repo
              std::to_string(nx) + " x " + std::to_string(ny) + " x " + std::to_string(nz));
   report.addText("dtype", sampleTypeName(volume.type));
   const Affine& m = volume.transform;
-  Vec3 spacing{};
-  for (int axis = 0; axis < 3; ++axis)
-    spacing[axis] = std::hypot(m[0][axis], m[1][axis], m[2][axis]);
+  const Vec3 spacing = spacingOf(m);
   report.add("spacing", spacing, InfoReport::show(spacing));
   report.add("affine", m, "");
-  report.addBox(boxOfPoints(cornersOf({volume.dims, m})));
+  report.addBox(boundsOf({volume.dims, m}));
   if (const std::optional<ValueRange> range = rangeOf(volume)) {
     report.add("value_range", std::array{range->min, range->max},
                showNumber(range->min) + " to " + showNumber(range->max));
@@ -116,7 +115,7 @@ void describe(const Volume& volume, const MeshOptions& options, InfoReport& repo
 void describeInput(const InputArguments& arguments, InfoReport& report) {
   const Input input(arguments.name, arguments.options);
   const LoadedFrame loaded = input.load(arguments.frame);
-  for (const std::string& warning : loaded.warnings) printWarning(warning);
+  printWarnings(warningsOf(input.name(), loaded.warnings, loaded.ignored));
   constexpr std::array kKinds = {"scene", "particles", "volume"};
   report.addText("kind", kKinds[loaded.source.index()]);
   report.addText("format", input.format());

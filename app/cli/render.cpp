@@ -3,9 +3,9 @@
 #include "app/cli/console.hpp"
 #include "app/cli/json.hpp"
 #include "app/cli/usage_error.hpp"
-#include "app/common/cancelled.hpp"
 #include "app/viewer/film/film.hpp"
 #include "app/viewer/render/gl_window.hpp"
+#include "metamarch/error.hpp"
 
 namespace metamarch {
 namespace {

@@ -8,11 +8,12 @@
 #include "app/cli/console.hpp"
 #include "app/cli/json.hpp"
 #include "app/cli/usage_error.hpp"
-#include "app/common/cancelled.hpp"
+#include "app/cli/words.hpp"
 #include "app/tutorial/guide.hpp"
 #include "app/tutorial/lesson_run.hpp"
 #include "app/tutorial/machine.hpp"
 #include "app/tutorial/sources.hpp"
+#include "metamarch/error.hpp"
 
 namespace metamarch {
 namespace {
@@ -154,7 +155,7 @@ void loadScene(const TutorialArguments& arguments, Request& request) {
   const LoadedFrame frame = Input(arguments.scene.name.empty() ? "classic" : arguments.scene.name,
                                   arguments.scene.options)
                                 .load();
-  printRemarks(frame);
+  printWarnings(frame.warnings);
   const Scene* scene = std::get_if<Scene>(&frame.source);
   if (scene == nullptr) {
     throw Error(Error::Kind::kInvalidInput,

@@ -2,9 +2,9 @@
 
 #include "app/cli/json.hpp"
 #include "app/cli/usage_error.hpp"
-#include "app/common/output_path.hpp"
 #include "app/viewer/app.hpp"
 #include "base/text.hpp"
+#include "metamarch/export.hpp"
 
 namespace metamarch {
 
@@ -14,7 +14,7 @@ void runView(const ViewArguments& arguments) {
     throw UsageError("--screenshot: the name must end in .png, not '" + screenshot + "'");
   }
   viewer::Document document = drawing.openDocument();
-  if (!screenshot.empty()) checkOutputPath(screenshot, document.inputFiles());
+  if (!screenshot.empty()) checkOutputPaths({screenshot}, document.inputFiles());
   viewer::App app(std::move(document), {.size = drawing.size,
                                         .quality = drawing.quality,
                                         .route = drawing.route(),

@@ -4,6 +4,7 @@
 
 #include "app/cli/console.hpp"
 #include "app/cli/json.hpp"
+#include "app/cli/words.hpp"
 #include "base/median.hpp"
 
 namespace metamarch {
@@ -11,8 +12,9 @@ namespace metamarch {
 viewer::Document DrawingArguments::openDocument() const {
   viewer::Document document = viewer::Document::open(input.name.empty() ? "classic" : input.name,
                                                      input.options, input.frame);
-  for (const std::string& warning : document.warnings) printWarning(warning);
-  for (const std::string& choice : document.choices) printNote(choice);
+  printWarnings(warningsOf(input.name.empty() ? document.title() : input.name, document.warnings,
+                           document.ignored));
+  printChoices(document.choices);
   viewer::Look& look = document.content.look;
   look.material = material.value_or(look.material);
   look.wireframe |= wireframe;

@@ -13,7 +13,7 @@ namespace {
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr ValueRange kNoValues{kInfinity, -kInfinity};
 
-ValueRange join(const ValueRange& a, const ValueRange& b) {
+ValueRange spanning(const ValueRange& a, const ValueRange& b) {
   return {std::min(a.min, b.min), std::max(a.max, b.max)};
 }
 
@@ -40,7 +40,7 @@ ValueRange finiteRange(const Sample* samples, std::ptrdiff_t stride, std::size_t
   }
   for (; done < count; ++done) {
     const double sample = 1.0 * samples[static_cast<std::ptrdiff_t>(done) * stride];
-    if (std::isfinite(sample)) range = join(range, {sample, sample});
+    if (std::isfinite(sample)) range = spanning(range, {sample, sample});
   }
   return range;
 }
@@ -52,10 +52,10 @@ std::optional<ValueRange> rangeOf(const Volume& volume) {
   const auto add = [&](ValueRange& range, const SampleRun& run) {
     visitSampleType(volume.type, [&]<class Sample>(Sample) {
       const Sample* samples = static_cast<const Sample*>(volume.data) + run.offset;
-      range = join(range, finiteRange(samples, run.stride, run.count));
+      range = spanning(range, finiteRange(samples, run.stride, run.count));
     });
   };
-  const ValueRange stored = reduceRuns(volume, kNoValues, add, join);
+  const ValueRange stored = reduceRuns(volume, kNoValues, add, spanning);
   if (stored.min > stored.max) return std::nullopt;
   const auto [min, max] = std::minmax({valueOf(volume, stored.min), valueOf(volume, stored.max)});
   return ValueRange{min, max};

@@ -97,7 +97,7 @@ void prepare(Particles& particles, const InputOptions& options, const std::strin
 std::vector<Parameter> ignoredBy(const Source& source, const InputOptions& options) {
   const bool is_volume = std::holds_alternative<Volume>(source);
   std::vector<Parameter> ignored;
-  if (options.samples && (is_volume || options.cell)) ignored.push_back(Parameter::kSamples);
+  if (options.samples && is_volume) ignored.push_back(Parameter::kSamples);
   if (options.cell && is_volume) ignored.push_back(Parameter::kCell);
   if (options.radius && !std::holds_alternative<Particles>(source))
     ignored.push_back(Parameter::kRadius);

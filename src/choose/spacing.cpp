@@ -16,7 +16,7 @@
 namespace metamarch {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kNobody = std::numeric_limits<double>::infinity();  ///< The distance to no neighbour.
 constexpr std::size_t kNeighbours = 6;
 constexpr std::size_t kWitnesses = 127;
 
@@ -25,7 +25,7 @@ constexpr std::size_t kWitnesses = 127;
 struct Nearest {
   std::array<double, kNeighbours> squares;
 
-  Nearest() { squares.fill(kInfinity); }
+  Nearest() { squares.fill(kNobody); }
 
   void add(double square) {
     if (!(square < squares.back()) || square == 0) return;
@@ -87,13 +87,13 @@ std::vector<Nearest> findNearest(const Witnesses& witnesses, std::span<const Vec
     }
     return meetings.nearest;
   };
-  const auto join = [](std::vector<Nearest> all, const std::vector<Nearest>& more) {
+  const auto merge = [](std::vector<Nearest> all, const std::vector<Nearest>& more) {
     for (std::size_t i = 0; i < all.size(); ++i) {
       for (const double square : more[i].squares) all[i].add(square);
     }
     return all;
   };
-  return parallelReduce(positions.size(), positions.size() / 128 + 1024, none, part, join);
+  return parallelReduce(positions.size(), positions.size() / 128 + 1024, none, part, merge);
 }
 
 /// The median distance to the neighbour of that rank, from 0.
@@ -108,17 +108,17 @@ double medianDistance(const std::vector<Nearest>& nearest, std::size_t rank) {
 
 double spacingOf(std::span<const Vec3f> positions) {
   const Witnesses witnesses{pick(positions, kWitnesses)};
-  if (witnesses.points.empty()) return kInfinity;
+  if (witnesses.points.empty()) return kNobody;
   // A few of the particles give a first answer. The rest can only be nearer, so it limits their
   // search.
   const std::vector<Vec3f> some =
       pick(positions, std::max<std::size_t>(positions.size() / 256, 8192));
-  const std::vector<Nearest> nearest = findNearest(witnesses, some, kInfinity);
+  const std::vector<Nearest> nearest = findNearest(witnesses, some, kNobody);
   // Among a handful of particles, the sixth nearest is no neighbour.
   std::size_t rank = std::min(kNeighbours - 1, positions.size() / 8);
-  while (rank > 0 && medianDistance(nearest, rank) == kInfinity) --rank;
+  while (rank > 0 && medianDistance(nearest, rank) == kNobody) --rank;
   const double among_some = medianDistance(nearest, rank);
-  if (some.size() == positions.size() || among_some == kInfinity) return among_some;
+  if (some.size() == positions.size() || among_some == kNobody) return among_some;
   return std::min(among_some, medianDistance(findNearest(witnesses, positions, among_some), rank));
 }
 

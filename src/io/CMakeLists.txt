@@ -19,6 +19,3 @@ target_sources(metamarch PRIVATE
   volume/nifti.cpp volume/nrrd.cpp volume/raw.cpp volume/stored_volume.cpp
   write/glb.cpp write/obj.cpp write/output_file.cpp write/ply.cpp write/record_writer.cpp
   write/stl.cpp write/write_mesh.cpp)
-
-file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/scenes/*.json)
-metamarch_embed(metamarch sceneFiles ${scenes})

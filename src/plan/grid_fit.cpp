@@ -14,9 +14,6 @@ namespace {
 /// What is sampled when there is nothing to fit.
 constexpr Box kUnitBox{{-1, -1, -1}, {1, 1, 1}};
 
-/// Keeps rounding from adding a layer beyond a side that lies on a layer of samples, in cells.
-constexpr double kOnSample = 1e-6;
-
 /// Cubic cells from box.min, with `samples` along the longest side.
 FieldGrid gridOfSamples(const Box& box, const Vec3& origin, int samples) {
   const Vec3 sides = difference(box.max, box.min);

@@ -26,6 +26,9 @@ struct FieldGrid {
 /// near enough for float32, and at the world's own zero for most grids.
 inline constexpr int kAnchorCells = 4096;
 
+/// Keeps rounding from adding a layer beyond a side that lies on a layer of samples, in cells.
+inline constexpr double kOnSample = 1e-6;
+
 FieldGrid sceneGrid(const Scene& scene, const MeshOptions& options);
 
 /// Whether particleGrid uses the particles' extent.

@@ -6,6 +6,7 @@
 #include "base/matrix.hpp"
 #include "base/text.hpp"
 #include "core/sample_type.hpp"
+#include "plan/grid_fit.hpp"
 #include "plan/validate.hpp"
 
 namespace metamarch {
@@ -87,8 +88,6 @@ Volume crop(const Volume& volume, const std::array<int, 3>& first, const std::ar
 }
 
 Volume cropToBox(const Volume& volume, const Box& box) {
-  // Rounding may not add a layer beyond a side that lies on a layer of samples.
-  constexpr double kOnSample = 1e-6;
   const Grid grid{volume.dims, volume.transform};
   validate(grid);
   const Box all = boundsOf(grid);

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "metamarch/io.hpp"
+#include "io/reader.hpp"
 
 namespace metamarch::io {
 

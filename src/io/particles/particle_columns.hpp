@@ -6,8 +6,8 @@
 #include <optional>
 #include <span>
 
+#include "io/reader.hpp"
 #include "io/scalar.hpp"
-#include "metamarch/io.hpp"
 
 namespace metamarch::io {
 

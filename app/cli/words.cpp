@@ -1,0 +1,108 @@
+#include "app/cli/words.hpp"
+
+#include "app/cli/console.hpp"
+#include "base/text.hpp"
+
+namespace metamarch {
+namespace {
+
+std::string flagOf(Parameter parameter) {
+  // clang-format off
+  switch (parameter) {
+    case Parameter::kLevel: return "--iso";
+    case Parameter::kInside: return "--inside";
+    case Parameter::kSamples: return "--samples";
+    case Parameter::kCell: return "--cell";
+    case Parameter::kBounds: return "--bounds";
+    case Parameter::kRadius: return "--radius";
+    case Parameter::kSpacing: return "--spacing";
+    case Parameter::kOrigin: return "--origin";
+    case Parameter::kFrames: return "--frames";
+    case Parameter::kDims: return "--dims";
+    case Parameter::kSampleType: return "--dtype";
+    case Parameter::kColumns: return "--columns";
+    case Parameter::kDecimalMark: return "--decimal";
+  }
+  // clang-format on
+  return {};
+}
+
+const char* whyIgnored(Parameter parameter) {
+  if (parameter == Parameter::kRadius) return "it is only for particles";
+  if (parameter == Parameter::kSpacing || parameter == Parameter::kOrigin)
+    return "it is only for volumes";
+  return "a volume has its own grid";
+}
+
+void printChosen(const std::string& what, Reason reason, Parameter parameter) {
+  printNote("chose " + what + " since " + explain(reason) + " (change it with " +
+            flagOf(parameter) + ')');
+}
+
+}  // namespace
+
+const char* backendName(Backend backend) {
+  return backend == Backend::kCuda ? "cuda" : backend == Backend::kCpu ? "cpu" : "auto";
+}
+
+const char* insideName(Inside inside) {
+  return inside == Inside::kAbove ? "above" : "below";
+}
+
+std::string withFlags(const std::string& text, const std::vector<Remedy>& remedies) {
+  std::string flags;
+  for (const auto& [parameter, example] : remedies) {
+    flags += flags.empty() ? " (" : ", ";
+    flags += flagOf(parameter);
+    if (!example.empty()) flags += ' ' + example;
+  }
+  return text + flags + (flags.empty() ? "" : ")");
+}
+
+void printWarnings(const std::vector<Warning>& warnings) {
+  for (const Warning& warning : warnings) printWarning(withFlags(warning.text, warning.remedies));
+}
+
+void printChoice(const Choice<Backend>& choice) {
+  if (choice.value != Backend::kCpu) return;
+  printNote("using the CPU: " + (choice.reason == Reason::kNoGpu
+                                     ? backendStatus(Backend::kCuda).description
+                                     : std::string(explain(choice.reason))));
+}
+
+void printChoices(const Choices& choices) {
+  if (const auto& level = choices.level) {
+    printChosen("level " + showNumber(level->value, 15), level->reason, Parameter::kLevel);
+  }
+  if (const auto& inside = choices.inside) {
+    printChosen(std::string("the values ") + insideName(inside->value) + " it as the solid",
+                inside->reason, Parameter::kInside);
+  }
+  if (const auto& radius = choices.radius) {
+    printChosen("radius " + showNumber(radius->value), radius->reason, Parameter::kRadius);
+  }
+  if (const auto& samples = choices.samples) {
+    printChosen(std::to_string(samples->value) + " samples along the longest side", samples->reason,
+                Parameter::kSamples);
+  }
+  if (const auto& cell = choices.cell) {
+    printChosen("cells of " + showNumber(cell->value), cell->reason, Parameter::kCell);
+  }
+}
+
+std::vector<Warning> warningsOf(const std::string& name, const std::vector<Warning>& warnings,
+                                const std::vector<Parameter>& ignored) {
+  std::vector<Warning> all = warnings;
+  for (const Parameter parameter : ignored) {
+    all.emplace_back(name + ": " + flagOf(parameter) + " is ignored, since " +
+                     whyIgnored(parameter));
+  }
+  return all;
+}
+
+void printRemarks(const std::string& name, const LoadedFrame& frame) {
+  printWarnings(warningsOf(name, frame.warnings, frame.ignored));
+  printChoices(frame.choices);
+}
+
+}  // namespace metamarch
