@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "app/ui/widgets.hpp"
 
 namespace metamarch::tutorial {

@@ -9,7 +9,7 @@
 #include "app/tutorial/sources.hpp"
 #include "app/tutorial/widgets.hpp"
 #include "app/ui/compat.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 
 namespace metamarch::tutorial {
 namespace {

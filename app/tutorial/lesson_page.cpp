@@ -8,7 +8,7 @@
 #include "app/tutorial/sources.hpp"
 #include "app/tutorial/widgets.hpp"
 #include "app/ui/icons.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "metamarch/io.hpp"
 
 namespace metamarch::tutorial {

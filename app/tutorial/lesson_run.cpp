@@ -4,10 +4,10 @@
 #include <new>
 #include <utility>
 
-#include "app/common/cancelled.hpp"
 #include "app/tutorial/live_scene.hpp"
 #include "app/tutorial/machine.hpp"
 #include "cuda/tutorial/lessons.hpp"
+#include "metamarch/error.hpp"
 
 namespace metamarch::tutorial {
 namespace {

@@ -6,7 +6,7 @@
 #include "app/tutorial/canvas.hpp"
 #include "app/tutorial/widgets.hpp"
 #include "app/ui/compat.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "base/text.hpp"
 
 namespace metamarch::tutorial {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <deque>
 
-#include "app/common/builtin_scenes.hpp"
 #include "app/tutorial/canvas.hpp"
 #include "app/tutorial/lesson_page.hpp"
 #include "app/tutorial/widgets.hpp"
 #include "app/ui/compat.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
+#include "metamarch/input.hpp"
 
 namespace metamarch::tutorial {
 namespace {

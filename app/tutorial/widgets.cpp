@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "base/text.hpp"
 #include "cuda/tutorial/lab.hpp"
 

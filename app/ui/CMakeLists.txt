@@ -7,7 +7,7 @@ find_package(SDL2 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 # Before 2.24, SDL's package gives variables and not always a target.
-add_library(metamarch_imgui STATIC compat.cpp gl.cpp input.cpp painter.cpp probe.cpp theme.cpp
+add_library(metamarch_imgui STATIC compat.cpp gl.cpp input.cpp painter.cpp test_report.cpp theme.cpp
   fields.cpp widgets.cpp)
 metamarch_configure_target(metamarch_imgui)
 target_include_directories(metamarch_imgui SYSTEM PUBLIC ${SDL2_INCLUDE_DIRS})

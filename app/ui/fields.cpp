@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 
 namespace metamarch::ui {
 namespace {

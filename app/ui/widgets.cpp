@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "app/ui/compat.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 
 namespace metamarch::ui {
 namespace {

@@ -4,9 +4,10 @@ find_package(nlohmann_json REQUIRED)
 # From the bottom up: model/ knows neither OpenGL nor ImGui, render/ and film/ add OpenGL
 # (app/ui/gl.hpp), and dialogs/ and panels/ add ImGui.
 add_library(metamarch_viewer STATIC
-  model/autosave.cpp model/camera.cpp model/data_set.cpp model/document.cpp model/editing.cpp
+  model/autosave.cpp model/camera.cpp model/cut.cpp model/data_set.cpp model/document.cpp model/editing.cpp
   model/look.cpp model/picking.cpp model/settings.cpp model/shapes.cpp model/subject.cpp
   render/gl_window.cpp render/gpu_mesh.cpp render/mesh_feed.cpp render/renderer.cpp
+  render/resident.cpp
   render/shot.cpp render/target.cpp
   film/film.cpp film/image.cpp film/video.cpp
   dialogs/dialogs.cpp dialogs/export_dialog.cpp dialogs/file_chooser.cpp dialogs/file_flow.cpp

@@ -33,7 +33,7 @@ App::App(Document document, const AppOptions& options)
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.ConfigDragClickToInputText = true;
-  if (const char* file = std::getenv("METAMARCH_UI_REPORT")) probe_.emplace(file);
+  if (const char* file = std::getenv("METAMARCH_UI_REPORT")) test_report_.emplace(file);
   SDL_GL_SetSwapInterval(options.unattended ? 0 : 1);
   const Quality usual = window_.isSoftware() ? Quality::kFast : Quality::kGood;
   studio_.quality = options.quality.value_or(studio_.settings.quality.value_or(usual));
@@ -77,14 +77,14 @@ void App::frame() {
   SDL_GL_SwapWindow(window_.handle());
   if (drew) recordFrame(watch);
 
-  if (!probe_) return;
+  if (!test_report_) return;
   if (frames_owed_ <= 1) settled_releases_ = input_.releases();
   ui::reportNumber("releases", input_.releases());
   ui::reportNumber("settled_releases", settled_releases_);
   ui::reportNumber("frame", ImGui::GetFrameCount());
   ui::reportNumber("idle",
                    frames_owed_ == 0 && !animating() && !refining() && !feed_.busy() && !waiting());
-  probe_->write();
+  test_report_->write();
 }
 
 bool App::animating() const {
@@ -176,8 +176,8 @@ void App::recoverFrom(const std::string& failure, Error::Kind kind) {
   const int fewer = good_samples_ > 0 && good_samples_ < samples ? good_samples_ : samples / 2;
   std::string remedy;
   if (kind == Error::Kind::kTooLarge && !studio_.document.isVolume() && fewer >= 16) {
-    samples = fewer;
-    remedy = ". Back at " + std::to_string(fewer) + " samples.";
+    if (!std::exchange(studio_.document.cell, std::nullopt)) samples = fewer;
+    remedy = ". Back at " + std::to_string(samples) + " samples.";
   } else if (kind != Error::Kind::kInvalidInput && studio_.route.backend == Backend::kCuda) {
     studio_.route.backend = Backend::kCpu;
     remedy = ". Carrying on with the CPU.";

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "app/ui/painter.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "app/viewer/film/image.hpp"
 #include "app/viewer/interface.hpp"
 #include "app/viewer/render/gl_window.hpp"
@@ -68,7 +68,7 @@ class App {
   std::unique_ptr<ImGuiContext, ContextDeleter> context_{ImGui::CreateContext()};
   ui::Input input_{window_.handle()};
   ui::Painter painter_;
-  std::optional<ui::Probe> probe_;
+  std::optional<ui::TestReport> test_report_;
   MeshFeed feed_;
   Renderer renderer_;
   Studio studio_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/ui/compat.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "app/ui/theme.hpp"
 #include "app/viewer/dialogs/file_flow.hpp"
 #include "app/viewer/panels/actions.hpp"
@@ -55,6 +55,8 @@ void report(const Studio& studio, const MeshFeed& feed) {
   ui::reportNumber("samples", document.samples);
   ui::reportNumber("meshed_samples", feed.status().options.samples);
   ui::reportNumber("triangles", feed.mesh().info().triangles);
+  ui::reportNumber("cell", feed.mesh().info().grid.transform[0][0]);
+  ui::reportNumber("progress", feed.progress().value_or(-1));
   ui::reportNumber("meshes", feed.status().meshes);
   ui::reportNumber("interop", feed.status().interop);
   ui::reportText("copy_reason", feed.status().copy_reason);

@@ -64,7 +64,7 @@ void Studio::replace(Document next) {
 
 void Studio::greetDocument() {
   messages.clear();
-  for (const std::string& warning : document.warnings) tell(Message::Kind::kWarning, warning);
+  for (const Warning& warning : document.warnings) tell(Message::Kind::kWarning, warning.text);
   playing = document.moves() && document.time == 0 && !document.starts_paused;
   autosaved_revision_ = document.revision();
   // Data has units of its own, which are kept unless the user asks.

@@ -5,11 +5,11 @@
 #include <future>
 #include <memory>
 
-#include "app/common/export_job.hpp"
 #include "app/viewer/model/autosave.hpp"
 #include "app/viewer/model/document.hpp"
 #include "app/viewer/model/messages.hpp"
 #include "app/viewer/model/settings.hpp"
+#include "metamarch/export.hpp"
 
 namespace metamarch::viewer {
 

@@ -5,10 +5,10 @@
 #include <set>
 #include <thread>
 
-#include "app/common/builtin_scenes.hpp"
 #include "app/tutorial/guide.hpp"
 #include "app/tutorial/lesson_run.hpp"
 #include "app/tutorial/sources.hpp"
+#include "metamarch/input.hpp"
 
 namespace metamarch::tutorial {
 namespace {

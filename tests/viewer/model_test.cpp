@@ -4,10 +4,10 @@
 
 #include <numeric>
 
-#include "app/common/builtin_scenes.hpp"
 #include "app/viewer/model/autosave.hpp"
 #include "app/viewer/model/editing.hpp"
 #include "app/viewer/model/subject.hpp"
+#include "metamarch/input.hpp"
 
 namespace metamarch::viewer {
 namespace {
@@ -168,8 +168,8 @@ TEST(Document, AddsToAMirrorImageWhereItIsAndMovesWithIt) {
                       .value_or(Hit{});
   EXPECT_EQ(hit.image, glm::dvec3(-1, 1, 1));
   addAt(document, Shape::kBall, hit, false);
-  EXPECT_NEAR(positionAt(*document.selection(), 0.25).x, -2.5, 0.01);
-  EXPECT_NEAR(positionAt(*document.selection(), 0.75).x, -1.5, 0.01);
+  EXPECT_NEAR(centreAt(*document.selection(), 0.25).x, -2.5, 0.01);
+  EXPECT_NEAR(centreAt(*document.selection(), 0.75).x, -1.5, 0.01);
 }
 
 TEST(Document, FindsAVolumesSubjectAgainAtEachLevel) {

@@ -9,8 +9,8 @@
 #include <cstdlib>
 #include <random>
 
-#include "app/common/builtin_scenes.hpp"
 #include "app/viewer/app.hpp"
+#include "metamarch/input.hpp"
 
 #if METAMARCH_HAS_CUDA
 #include <cuda_runtime_api.h>

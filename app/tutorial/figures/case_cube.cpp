@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "app/tutorial/widgets.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "core/case_table.hpp"
 #include "cuda/tutorial/lab.hpp"
 

@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "app/tutorial/widgets.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "core/case_table.hpp"
 #include "cuda/tutorial/launch.hpp"
 #include "plan/pose.hpp"
@@ -41,9 +41,7 @@ void FieldSlice::update(const Scene& scene, const MeshOptions& options, int samp
                     std::min(samples, kMostSamples));
   if (!slid_) depth_ = depthOfASolid(next);
   const int z = static_cast<int>(std::lround(depth_ * (next.lattice.dims.z - 2)));
-  const auto key = [](const SampledScene& s) {
-    return std::tie(s.options.samples, s.options.level, s.options.time, s.scene);
-  };
+  const auto key = [](const SampledScene& s) { return std::tie(s.options, s.scene); };
   if (sampled_ && z == z_ && key(next) == key(*sampled_)) return;
   sampled_ = std::move(next);
   z_ = z;

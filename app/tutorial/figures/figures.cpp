@@ -8,7 +8,7 @@
 #include "app/tutorial/figures/launch_diagram.hpp"
 #include "app/tutorial/figures/plot.hpp"
 #include "app/tutorial/widgets.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "cuda/tutorial/launch.hpp"
 
 namespace metamarch::tutorial {

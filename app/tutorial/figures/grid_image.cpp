@@ -5,7 +5,7 @@
 #include "app/tutorial/canvas.hpp"
 #include "app/tutorial/figures/figures.hpp"
 #include "app/tutorial/widgets.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "cuda/tutorial/launch.hpp"
 #include "cuda/tutorial/lessons.hpp"
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "app/common/geometry.hpp"
 #include "app/ui/compat.hpp"
 #include "app/ui/fields.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
+#include "base/text.hpp"
 
 namespace metamarch::viewer {
 namespace {
@@ -15,28 +15,28 @@ using ui::px;
 
 class Question final : public Dialog {
  public:
-  Question(std::string title, std::string text, std::array<Choice, 3> choices)
-      : title_(std::move(title)), text_(std::move(text)), choices_(std::move(choices)) {}
+  Question(std::string title, std::string text, std::array<Answer, 3> answers)
+      : title_(std::move(title)), text_(std::move(text)), answers_(std::move(answers)) {}
 
   std::string title() const override { return title_; }
 
   void draw(Studio& studio) override {
     ui::text(text_);
-    const int pressed = buttonRow({choices_[0].label, choices_[1].label, choices_[2].label});
-    if (pressed >= 0) choose(studio, choices_[pressed]);
+    const int pressed = buttonRow({answers_[0].label, answers_[1].label, answers_[2].label});
+    if (pressed >= 0) choose(studio, answers_[pressed]);
   }
 
-  void accept(Studio& studio) override { choose(studio, choices_.back()); }
+  void accept(Studio& studio) override { choose(studio, answers_.back()); }
 
  private:
-  static void choose(Studio& studio, const Choice& choice) {
+  static void choose(Studio& studio, const Answer& answer) {
     studio.show(nullptr);
-    if (choice.then) studio.later(choice.then);
+    if (answer.then) studio.later(answer.then);
   }
 
   std::string title_;
   std::string text_;
-  std::array<Choice, 3> choices_;
+  std::array<Answer, 3> answers_;
 };
 
 }  // namespace
@@ -97,13 +97,14 @@ bool drawProgress(std::string_view stage, double share) {
 
 void samplesField(const Document& document, int& samples) {
   if (document.isVolume()) return;
-  ui::wholeNumber("Samples", samples, 2, kMostSamples,
+  if (document.cell) return ui::readout("Cell", showNumber(*document.cell) + ", as in the window");
+  ui::wholeNumber("Samples", samples, 2, kMaxAxisSamples,
                   "Along the longest side. More give finer detail. Click to type any number.");
 }
 
 std::shared_ptr<Dialog> question(std::string title, std::string text,
-                                 std::array<Choice, 3> choices) {
-  return std::make_shared<Question>(std::move(title), std::move(text), std::move(choices));
+                                 std::array<Answer, 3> answers) {
+  return std::make_shared<Question>(std::move(title), std::move(text), std::move(answers));
 }
 
 }  // namespace metamarch::viewer

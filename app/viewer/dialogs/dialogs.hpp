@@ -28,14 +28,14 @@ bool drawProgress(std::string_view stage, double share);
 /// Shows nothing for a volume, which has a grid of its own.
 void samplesField(const Document& document, int& samples);
 
-struct Choice {
+struct Answer {
   const char* label;
   Continuation then;  ///< Runs once the dialog has closed. May be empty.
 };
 
 /// A question with three answers, the last of them the usual one.
 std::shared_ptr<Dialog> question(std::string title, std::string text,
-                                 std::array<Choice, 3> choices);
+                                 std::array<Answer, 3> answers);
 
 struct FileRequest {
   std::string title;

@@ -1,13 +1,12 @@
 #include <array>
 #include <atomic>
-#include <mutex>
 
-#include "app/common/output_path.hpp"
 #include "app/ui/fields.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "app/viewer/dialogs/dialogs.hpp"
 #include "app/viewer/model/background.hpp"
 #include "base/text.hpp"
+#include "metamarch/export.hpp"
 
 namespace metamarch::viewer {
 namespace {
@@ -49,7 +48,7 @@ class Report final : public Dialog {
     ui::readout("Closed", measures.closed ? "✓ Yes, watertight" : "No",
                 measures.closed ? ui::color::kGood : ui::color::kWarning);
     ui::reportNumber("closed", measures.closed);
-    for (const std::string& warning : result_.warnings) ui::text(warning, ui::color::kWarning);
+    for (const Warning& warning : result_.warnings) ui::text(warning.text, ui::color::kWarning);
     if (buttonRow({"Done"}) == 0) accept(studio);
   }
 
@@ -61,46 +60,42 @@ class Report final : public Dialog {
   std::string units_;
 };
 
-class Exporting final : public Dialog {
+class Exporting final : public Dialog, ExportListener {
  public:
   Exporting(const Studio& studio, const std::filesystem::path& path) : path_(path) {
     const ExportChoices& choices = studio.export_choices;
     const Document& document = studio.document;
-    checkOutputPath(path, document.inputFiles());
+    checkOutputPaths({path}, document.inputFiles());
     const ExportOptions options{
-        .size_mm = choices.resize ? std::optional(choices.size_mm) : std::nullopt,
-        .simplify = choices.keep_percent / 100,
-        .drop_small = choices.drop_droplets ? kDropletShare : 0,
+        .mesher = {.backend = studio.route.backend, .threads = studio.route.threads},
         .drop_inner = choices.fill_cavities,
-        .z_up = choices.stand_up && canStandUp(studio, meshFormatOf(path))};
+        .drop_small = choices.drop_droplets ? kDropletShare : 0,
+        .simplify = choices.keep_percent / 100,
+        .z_up = choices.stand_up && canStandUp(studio, meshFormatOf(path)),
+        .size_mm = choices.resize ? std::optional(choices.size_mm) : std::nullopt};
     units_ = !choices.resize                          ? document.units()
              : meshFormatOf(path) == MeshFormat::kGlb ? "m"
                                                       : "mm";
-    work_ = std::async(std::launch::async,
-                       [this, options, route = studio.route, samples = choices.samples,
-                        animation = document.animation(), time = document.time] {
-                         MeshJob job = animation(time);
-                         job.options.samples = samples;
-                         Mesher mesher({.backend = route.backend, .threads = route.threads});
-                         return exportMesh(mesher, *job.source, job.options, path_, options,
-                                           [this](std::string_view stage, double share) {
-                                             const std::scoped_lock lock(mutex_);
-                                             stage_ = stage;
-                                             share_ = share;
-                                             return !cancelled_;
-                                           });
-                       });
+    work_ =
+        std::async(std::launch::async, [this, options, samples = choices.samples,
+                                        animation = document.animation(), time = document.time] {
+          MeshJob job = animation(time);
+          job.options.samples = samples;
+          return exportMesh(*job.shown(job.source), job.options, path_, options, this);
+        });
   }
 
-  ~Exporting() override { cancelled_ = true; }
+  ~Exporting() override {
+    cancelled_ = true;
+    if (work_.valid()) work_.wait();  // While this is still a whole listener.
+  }
 
   std::string title() const override { return "Exporting"; }
   bool busy() const override { return true; }
   void cancel(Studio& /*studio*/) override { cancelled_ = true; }
 
   void draw(Studio& /*studio*/) override {
-    const std::scoped_lock lock(mutex_);
-    if (drawProgress(cancelled_ ? "Cancelling" : stage_, share_)) cancelled_ = true;
+    if (drawProgress(cancelled_ ? "Cancelling" : stageName(stage_), share_)) cancelled_ = true;
   }
 
   void work(Studio& studio) override {
@@ -113,13 +108,18 @@ class Exporting final : public Dialog {
   }
 
  private:
+  void progress(ExportStage stage, double share) override {
+    if (cancelled_) throw Cancelled();
+    stage_ = stage;
+    share_ = share;
+  }
+
   std::filesystem::path path_;
   std::string units_;
-  std::mutex mutex_;
-  std::string stage_ = "Meshing";
-  double share_ = 0;
+  std::atomic<ExportStage> stage_ = ExportStage::kMeshing;
+  std::atomic<double> share_ = 0;
   std::atomic<bool> cancelled_ = false;
-  std::future<ExportResult> work_;  ///< Last, so that it is joined first.
+  std::future<ExportResult> work_;
 };
 
 class ExportSetup final : public Dialog {

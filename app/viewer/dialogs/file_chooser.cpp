@@ -5,12 +5,12 @@
 #include <optional>
 #include <utility>
 
-#include "app/common/numbered_files.hpp"
 #include "app/ui/fields.hpp"
 #include "app/ui/icons.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "app/viewer/dialogs/dialogs.hpp"
 #include "base/text.hpp"
+#include "metamarch/input.hpp"
 
 namespace metamarch::viewer {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "app/common/numbered_files.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/viewer/model/background.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "metamarch/input.hpp"
 
 namespace metamarch::viewer {
 namespace {
@@ -18,8 +18,7 @@ Document openWithSequence(const std::string& name) {
     Document document =
         Document::open(place->pattern, {.telling_frame = place->frame}, place->frame);
     document.starts_paused = true;  // The others may be unrelated, like patient2 beside patient1.
-    document.choices.push_back("opened the " + std::to_string(document.frames()) +
-                               " numbered files in this folder as a sequence");
+    document.found_sequence = true;
     return document;
   } catch (const Error&) {
     return Document::open(name);  // A bad neighbour must not keep a good file shut.

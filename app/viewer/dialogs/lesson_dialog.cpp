@@ -1,4 +1,4 @@
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/viewer/dialogs/dialogs.hpp"
 

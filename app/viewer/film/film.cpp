@@ -1,9 +1,9 @@
 #include "app/viewer/film/film.hpp"
 
-#include "app/common/numbered_files.hpp"
-#include "app/common/output_path.hpp"
 #include "app/viewer/model/background.hpp"
 #include "base/text.hpp"
+#include "metamarch/export.hpp"
+#include "metamarch/input.hpp"
 
 namespace metamarch::viewer {
 namespace {

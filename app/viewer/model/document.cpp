@@ -24,14 +24,17 @@ Document Document::open(const std::string& name, const InputOptions& options, st
   const LoadedFrame loaded = input.load(frame);
   Document document(std::filesystem::path(name).filename().string());
   document.samples = loaded.options.samples;
+  document.cell = loaded.options.cell;
   document.leave_open = loaded.options.open;
   document.fps = options.fps;
   document.warnings = loaded.warnings;
+  document.ignored = loaded.ignored;
   document.choices = loaded.choices;
   document.content.inside = loaded.options.inside;
   if (const auto* scene = std::get_if<Scene>(&loaded.source)) {
     document.adoptScene(*scene);
     document.content.scene.threshold = loaded.options.level.value_or(scene->threshold);
+    if (options.bounds) document.content.scene.bounds = options.bounds;
     document.time = loaded.options.time;
     if (input.paths().size() == 1) document.path_ = std::filesystem::absolute(input.paths()[0]);
   } else {
@@ -62,7 +65,9 @@ Document Document::blank() {
 }
 
 void Document::adoptScene(const Scene& scene) {
-  const View view = readView(scene.view, warnings);
+  std::vector<std::string> faults;
+  const View view = readView(scene.view, faults);
+  warnings.insert(warnings.end(), faults.begin(), faults.end());
   content.scene = scene;
   content.look = view.look;
   camera = view.camera.value_or(Camera{});
@@ -72,6 +77,7 @@ void Document::adoptScene(const Scene& scene) {
 void Document::adoptData(const Input& input, std::size_t frame, const LoadedFrame& loaded) {
   data_ = std::make_unique<DataSet>(input, frame, loaded);
   content.level = loaded.options.level;
+  content.cut.bounds = loaded.options.bounds;
   if (!isVolume()) content.look.color = kWater;
   units_ = loaded.units;
   time = frame / fps;
@@ -96,17 +102,23 @@ void Document::update() {
 }
 
 void Document::updateData() {
-  data_->update(frameIndex(), content.cut);
-  const DataSet::Frame& frame = data_->frame();
-  const bool changed = std::exchange(source_, frame.shown) != frame.shown;
-  const Choices now{content.level, content.inside, frame.cut};
-  if (std::exchange(subject_choices_, now) != now) {
-    subject_ = subjectOf(*source_, job().options);
-  } else if (changed) {
+  data_->update(frameIndex());
+  const Cut& cut = content.cut;
+  const bool new_frame = std::exchange(source_, data_->frame().whole) != data_->frame().whole;
+  const Shaping now{content.level, content.inside, cut};
+  const bool reshaped = std::exchange(shaping_, now) != now;
+  if (!new_frame && !reshaped) return;
+  bounds_ = boundsFor(*source_, cut, data_->grid(cut));
+  MeshOptions options = job().options;
+  options.bounds = cut.bounds;  // The lights stay where they are while particles are clipped.
+  const Box found = subjectOf(applyCut(*source_, cut), options);
+  if (reshaped) {
+    subject_ = found;
+  } else {
     // A sequence wanders, and the lights follow it. The ground stays where it was laid.
     const int up = camera.z_up ? 2 : 1;
     const double ground = subject_.min[up];
-    include(subject_, subjectOf(*source_, job().options));
+    include(subject_, found);
     subject_.min[up] = ground;
   }
 }
@@ -117,14 +129,20 @@ MeshJob Document::job() const {
            .level = content.level,
            .inside = content.inside,
            .open = leave_open,
-           .time = metamarch::moves(content.scene) ? time : 0}};
+           .time = metamarch::moves(content.scene) ? time : 0,
+           .cell = cell,
+           .bounds = bounds_},
+          content.cut,
+          frames() > 1};
 }
 
 Animation Document::animation() const {
   if (data_) {
-    return [make = data_->frameMaker(content.cut), options = job().options, rate = fps,
-            count = frames()](double at) {
-      return MeshJob{make(frameAt(at, rate, count)), options};
+    return [read = data_->frameReader(), job = job(), grid = data_->grid(content.cut), rate = fps,
+            count = frames()](double at) mutable {
+      job.source = read(frameAt(at, rate, count));
+      job.options.bounds = boundsFor(*job.source, job.cut, grid);
+      return job;
     };
   }
   return [job = job(), moving = moves()](double at) mutable {

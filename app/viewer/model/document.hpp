@@ -41,11 +41,14 @@ class Document {
   bool starts_paused = false;
   int selected = -1;
   int samples = 128;
-  bool leave_open = false;  ///< MeshOptions::open.
-  double time = 0;          ///< Seconds on the timeline.
-  double fps = 30;          ///< Of a sequence.
-  std::vector<std::string> warnings;
-  std::vector<std::string> choices;  ///< What was chosen for the user, a sentence each.
+  std::optional<double> cell;  ///< In place of `samples`.
+  bool leave_open = false;     ///< MeshOptions::open.
+  double time = 0;             ///< Seconds on the timeline.
+  double fps = 30;             ///< Of a sequence.
+  std::vector<Warning> warnings;
+  std::vector<Parameter> ignored;
+  Choices choices;
+  bool found_sequence = false;  ///< One file was named, and its numbered neighbours opened with it.
 
   /// Brings job() and subject() up to date. Throws Error, once for each fault.
   void update();
@@ -84,7 +87,7 @@ class Document {
 
  private:
   /// The level, the solid side and the cut.
-  using Choices = std::tuple<std::optional<double>, Inside, Cut>;
+  using Shaping = std::tuple<std::optional<double>, Inside, Cut>;
 
   explicit Document(std::string title) : title_(std::move(title)) {}
   void adoptScene(const Scene& scene);
@@ -98,7 +101,8 @@ class Document {
   std::unique_ptr<DataSet> data_;
   std::shared_ptr<const Source> source_;
   Box subject_ = kUnitBox;
-  std::optional<Choices> subject_choices_;  ///< Those of the data that `subject_` was found for.
+  std::optional<Box> bounds_;       ///< From the cut.
+  std::optional<Shaping> shaping_;  ///< That of the data which `subject_` and `bounds_` are for.
   History<Content> history_{{}};
   std::optional<Content> saved_;
   int revision_ = 0;

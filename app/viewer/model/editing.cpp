@@ -77,7 +77,7 @@ void addAt(Document& document, Shape shape, const Hit& hit, bool carve) {
   element.color = host.color;
   element.motion = host.motion;  // So that it stays on the spot as its host moves.
   element.motion.amplitude = toVec3(hit.image * toGlm(host.motion.amplitude) + 0.0);
-  const glm::dvec3 moved = hit.image * (positionAt(host, document.time) - toGlm(host.position));
+  const glm::dvec3 moved = hit.image * (centreAt(host, document.time) - toGlm(host.position));
   glm::dvec3 position = hit.point - moved + hit.normal * size * (carve ? 0.15 : 0.45);
   // A nose or a mouth is meant for the middle, which a click never quite hits.
   const double middle = hit.image.x * host.position[0];
@@ -104,7 +104,7 @@ void deleteSelection(Document& document) {
 Box selectionBox(Document& document) {
   const Element* element = document.selection();
   if (element == nullptr) return document.subject();
-  return boxAround(document.content.scene, *element, positionAt(*element, document.time));
+  return boxAround(document.content.scene, *element, centreAt(*element, document.time));
 }
 
 }  // namespace metamarch::viewer

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <glm/glm.hpp>
 
-#include "app/common/geometry.hpp"
+#include "metamarch/mesher.hpp"
 
 namespace metamarch::viewer {
 
@@ -67,10 +67,14 @@ inline glm::dvec3 pointIn(const Grid& grid, const glm::dvec3& shares) {
 
 inline constexpr Box kUnitBox{{0, 0, 0}, {1, 1, 1}};
 
-inline Box boxOf(const Grid& grid) {
-  Box box = kNoBox;
-  for (const Vec3& corner : cornersOf(grid)) include(box, toGlm(corner));
-  return box;
+/// What the boxes have in common, which may be nothing.
+inline Box overlapOf(const Box& a, const Box& b) {
+  return {toVec3(glm::max(toGlm(a.min), toGlm(b.min))),
+          toVec3(glm::min(toGlm(a.max), toGlm(b.max)))};
+}
+
+inline bool hasVolume(const Box& box) {
+  return glm::all(glm::lessThan(toGlm(box.min), toGlm(box.max)));
 }
 
 struct Ray {

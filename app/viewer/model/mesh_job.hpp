@@ -3,22 +3,21 @@
 
 #include <functional>
 #include <memory>
-#include <tuple>
 
-#include "metamarch/mesher.hpp"
+#include "app/viewer/model/cut.hpp"
 
 namespace metamarch::viewer {
 
 struct MeshJob {
   std::shared_ptr<const Source> source;  ///< Never changed, so the same pointer is the same source.
   MeshOptions options;
+  Cut cut{};
+  bool fleeting = false;  ///< A frame of a sequence, which is likely to be meshed only once.
+  bool operator==(const MeshJob&) const = default;
 
-  bool operator==(const MeshJob& other) const {
-    const auto members = [](const MeshJob& job) {
-      const MeshOptions& o = job.options;
-      return std::tie(job.source, o.samples, o.level, o.inside, o.open, o.time);
-    };
-    return members(*this) == members(other);
+  /// What to mesh, given `source` or a copy of it.
+  std::shared_ptr<const Source> shown(const std::shared_ptr<const Source>& whole) const {
+    return cut == Cut{} ? whole : std::make_shared<const Source>(applyCut(*whole, cut));
   }
 };
 

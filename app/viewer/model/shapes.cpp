@@ -5,7 +5,7 @@
 #include <cmath>
 #include <random>
 
-#include "app/common/builtin_scenes.hpp"
+#include "metamarch/input.hpp"
 
 namespace metamarch::viewer {
 namespace {
@@ -80,8 +80,8 @@ void setRotation(Element& element, const glm::dquat& rotation) {
                       tidy(rotation.w, kStep)};
 }
 
-glm::dvec3 positionAt(const Element& element, double time) {
-  return toGlm(centreAt(element, time));
+glm::dvec3 centreAt(const Element& element, double time) {
+  return toGlm(positionAt(element, time));
 }
 
 glm::dvec3 furthestPoint(const Scene& scene, const Element& element, const glm::dvec3& direction) {

@@ -28,7 +28,7 @@ double surfaceRadius(const Scene& scene, const Element& element);
 
 glm::dquat rotationOf(const Element& element);
 void setRotation(Element& element, const glm::dquat& rotation);
-glm::dvec3 positionAt(const Element& element, double time);
+glm::dvec3 centreAt(const Element& element, double time);
 
 /// The point of the element's lone surface that lies furthest in a direction, from its centre.
 glm::dvec3 furthestPoint(const Scene& scene, const Element& element, const glm::dvec3& direction);

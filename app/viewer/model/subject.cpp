@@ -1,10 +1,10 @@
 #include "app/viewer/model/subject.hpp"
 
 #include <algorithm>
+#include <climits>
 
-#include "app/common/particle_choices.hpp"
-#include "app/common/volume_values.hpp"
 #include "app/viewer/model/shapes.hpp"
+#include "metamarch/choose.hpp"
 
 namespace metamarch::viewer {
 namespace {
@@ -14,7 +14,8 @@ constexpr int kCoarseVolumeSamples = 96;
 constexpr std::size_t kMostElementsToMesh = 2000;  ///< Since this runs for each step of a drag.
 
 /// On one thread, since more would queue behind a fine mesh.
-Box meshedBox(const Source& source, const MeshOptions& options) {
+Box meshedBox(const Source& source, MeshOptions options) {
+  options.normals = false;
   Mesh mesh;
   Mesher({.backend = Backend::kCpu, .threads = 1}).mesh(source, options, mesh);
   Box box = kNoBox;
@@ -46,6 +47,7 @@ Box sceneBox(const Source& source, MeshOptions options) {
   if (box == kNoBox) return scene.bounds.value_or(Box{{-1, -1, -1}, {1, 1, 1}});
   if (scene.elements.size() > kMostElementsToMesh) return box;
   options.samples = kCoarseSamples;
+  options.cell.reset();
   options.time = 0;
   const Box meshed = meshedBox(source, options);
   if (!moves(scene) && meshed != kNoBox) return meshed;
@@ -53,45 +55,39 @@ Box sceneBox(const Source& source, MeshOptions options) {
   return box;
 }
 
-Box particleBox(const Particles& particles) {
+Box particleBox(const Particles& particles, const std::optional<Box>& bounds) {
   double radius = particles.radii.empty() ? particles.radius : 0;
   for (float own : particles.radii) radius = std::max<double>(radius, own);
+  radius *= particles.radius_scale;
   const Box centres = boxOfCentres(particles);
   const Box box{toVec3(toGlm(centres.min) - radius), toVec3(toGlm(centres.max) + radius)};
+  if (bounds) return hasVolume(overlapOf(box, *bounds)) ? overlapOf(box, *bounds) : *bounds;
   return radius > 0 && std::isfinite(radiusOf(box)) ? box : kUnitBox;
 }
 
 /// Meshes only every so many samples along each axis.
 Box volumeBox(const Volume& volume, const MeshOptions& options) {
+  const Grid grid = gridOf(volume, options);
   Volume coarse = volume;
-  glm::vec<3, std::size_t> stride;
+  Strides& strides = coarse.strides.emplace(stridesOf(volume));
   for (int axis = 0; axis < 3; ++axis) {
-    stride[axis] = (volume.dims[axis] - 1) / kCoarseVolumeSamples + 1;
-    coarse.dims[axis] = (volume.dims[axis] - 1) / stride[axis] + 1;
-    for (auto& row : coarse.transform) row[axis] *= stride[axis];
+    const std::ptrdiff_t longest = INT_MAX / std::max<std::ptrdiff_t>(std::abs(strides[axis]), 1);
+    const int step =
+        std::min<std::ptrdiff_t>((grid.dims[axis] - 1) / kCoarseVolumeSamples + 1, longest);
+    coarse.dims[axis] = (volume.dims[axis] - 1) / step + 1;
+    strides[axis] *= step;
+    for (auto& row : coarse.transform) row[axis] *= step;
   }
-  Box box = kNoBox;
-  visitSamples(volume, [&]<class Sample>(std::span<const Sample> samples) {
-    const glm::vec<3, std::size_t> dims(volume.dims[0], volume.dims[1], volume.dims[2]);
-    std::vector<Sample> kept;
-    kept.reserve(sampleCount(coarse));
-    for (std::size_t z = 0; z < dims.z; z += stride.z) {
-      for (std::size_t y = 0; y < dims.y; y += stride.y) {
-        const Sample* row = &samples[(z * dims.y + y) * dims.x];
-        for (std::size_t x = 0; x < dims.x; x += stride.x) kept.push_back(row[x]);
-      }
-    }
-    coarse.data = kept.data();
-    box = meshedBox(coarse, options);
-  });
-  return box == kNoBox ? boxOf({volume.dims, volume.transform}) : box;
+  const Box box = meshedBox(coarse, options);
+  return box == kNoBox ? boundsOf(grid) : box;
 }
 
 }  // namespace
 
 Box subjectOf(const Source& source, const MeshOptions& options) {
   if (std::holds_alternative<Scene>(source)) return sceneBox(source, options);
-  if (const auto* particles = std::get_if<Particles>(&source)) return particleBox(*particles);
+  if (const auto* particles = std::get_if<Particles>(&source))
+    return particleBox(*particles, options.bounds);
   return volumeBox(std::get<Volume>(source), options);
 }
 

@@ -1,9 +1,8 @@
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include "app/ui/fields.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "app/viewer/panels/panels.hpp"
 #include "base/text.hpp"
 
@@ -24,15 +23,49 @@ void drawFacts(const Document& document, const DataSet& data) {
   }
   if (!document.units().empty()) ui::readout("Units", document.units());
   if (document.frames() > 1) ui::readout("Frames", showCount(document.frames()));
-  if (document.choices.empty()) return;
+}
+
+void drawChoices(const Document& document) {
+  std::vector<std::string> notes;
+  const auto add = [&](const auto& choice, const std::string& before, const std::string& after) {
+    if (choice)
+      notes.push_back(before + showNumber(choice->value) + after + ", since " +
+                      explain(choice->reason) + '.');
+  };
+  const Choices& choices = document.choices;
+  add(choices.level, "Level ", "");
+  if (choices.inside)
+    notes.push_back(std::string("The values below it, since ") + explain(choices.inside->reason) +
+                    '.');
+  add(choices.radius, "Radius ", "");
+  add(choices.samples, "", " samples");
+  add(choices.cell, "Cells of ", "");
+  if (document.found_sequence) {
+    notes.push_back("The " + showCount(document.frames()) +
+                    " numbered files in this folder, as a sequence.");
+  }
+  if (notes.empty()) return;
   ui::section("Chosen for you");
   std::string all;
-  for (std::string choice : document.choices) {
-    choice[0] = std::toupper(static_cast<unsigned char>(choice[0]));
-    ui::note(choice.substr(0, choice.find(" (change it")));  // The rest is for the command line.
-    all += choice + "\n";
+  for (const std::string& note : notes) {
+    ui::note(note);
+    all += note + "\n";
   }
   ui::reportText("choices", all);
+}
+
+void drawGeometry(const Grid& grid, Cut& cut) {
+  ui::section("Geometry");
+  Vec3 spacing = spacingOf(grid.transform);
+  const double step = std::ranges::min(spacing);
+  if (ui::vector(
+          "Spacing", spacing, {1e-30, 1e30, "%.4g", step / 200},
+          "The distance between samples on each axis, where the file has none or a wrong one.")) {
+    cut.spacing = spacing;
+  }
+  Vec3 origin = toVec3(pointIn(grid, glm::dvec3(0)));
+  if (ui::vector("Origin", origin, {-1e30, 1e30, "%.5g", step}, "Where the first sample is."))
+    cut.origin = origin;
 }
 
 /// Bars on a logarithmic scale, since a scan is mostly background. Dragging in it sets the level.
@@ -115,6 +148,7 @@ void drawDataPanel(Studio& studio) {
   const DataSet& data = *studio.document.data();
   Content& content = studio.document.content;
   drawFacts(studio.document, data);
+  drawChoices(studio.document);
   if (data.isVolume()) {
     drawLevel(content, data.frame().histogram);
   } else {
@@ -129,9 +163,16 @@ void drawDataPanel(Studio& studio) {
       data.isVolume() ? std::array{"Axis 1", "Axis 2", "Axis 3"} : std::array{"X", "Y", "Z"};
   for (int axis = 0; axis < 3; ++axis)
     drawClipRange(labels[axis], clip.min[axis], clip.max[axis], ui::color::kAxes[axis]);
-  const ui::DisabledIf disabled(clip == kUnitBox);
-  if (ui::button("Show all", "Puts the clipping box back round all the data.", ui::shareOfLine(1)))
-    clip = kUnitBox;
+  drawBounds(studio.document, content.cut.bounds);
+  {
+    const ui::DisabledIf disabled(clip == kUnitBox && !content.cut.bounds);
+    if (ui::button("Show all", "Puts the clipping box back round all the data.",
+                   ui::shareOfLine(1))) {
+      clip = kUnitBox;
+      content.cut.bounds.reset();
+    }
+  }
+  if (data.isVolume()) drawGeometry(data.grid(content.cut), content.cut);
 }
 
 }  // namespace metamarch::viewer

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "app/ui/theme.hpp"
 #include "app/viewer/model/shapes.hpp"
 
@@ -53,7 +53,7 @@ Gizmo::Gizmo(const Scene& scene, const Element& element, double time, Tool tool,
       surface_radius_(surfaceRadius(scene, element)),
       tool_(tool),
       projection_(projection),
-      centre_(positionAt(element, time)),
+      centre_(centreAt(element, time)),
       on_screen_(projection.toScreen(centre_)),
       pixel_(projection.pixelSize(centre_)) {}
 

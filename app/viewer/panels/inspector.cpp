@@ -107,22 +107,27 @@ void drawScene(Document& document) {
   ui::segmentedEnum("Falloff", std::array{"Cubic", "1 / d²"}, scene.falloff,
                     "A cubic element reaches only as far as its radius, which suits sculpting. An "
                     "inverse-square one pulls on all the others.");
-  bool fixed = scene.bounds.has_value();
-  if (ui::checkbox("Fixed bounds", fixed,
-                   "Cuts the surface off at a box. Without this, the grid grows to fit.")) {
-    const glm::dvec3 margin(0.1 * radiusOf(document.subject()));
-    const Box box{toVec3(tidy(toGlm(document.subject().min) - margin, margin.x / 10)),
-                  toVec3(tidy(toGlm(document.subject().max) + margin, margin.x / 10))};
-    scene.bounds = fixed ? std::optional(box) : std::nullopt;
-  }
-  if (!scene.bounds) return;
-  Box box = *scene.bounds;
-  ui::vector("From", box.min, lengths(document), "The box's lowest corner.");
-  ui::vector("To", box.max, lengths(document), "The box's highest corner.");
-  if (glm::all(glm::lessThan(toGlm(box.min), toGlm(box.max)))) scene.bounds = box;
+  drawBounds(document, scene.bounds);
 }
 
 }  // namespace
+
+void drawBounds(const Document& document, std::optional<Box>& bounds) {
+  bool fixed = bounds.has_value();
+  if (ui::checkbox(
+          "Fixed bounds", fixed,
+          "Cuts the surface off at a box of the world. Without this, the grid grows to fit.")) {
+    const glm::dvec3 margin(0.1 * radiusOf(document.subject()));
+    const Box box{toVec3(tidy(toGlm(document.subject().min) - margin, margin.x / 10)),
+                  toVec3(tidy(toGlm(document.subject().max) + margin, margin.x / 10))};
+    bounds = fixed ? std::optional(box) : std::nullopt;
+  }
+  if (!bounds) return;
+  Box box = *bounds;
+  ui::vector("From", box.min, lengths(document), "The box's lowest corner.");
+  ui::vector("To", box.max, lengths(document), "The box's highest corner.");
+  if (hasVolume(box)) bounds = box;
+}
 
 void drawInspector(Studio& studio) {
   Element* element = studio.document.selection();

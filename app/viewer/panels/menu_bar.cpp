@@ -1,12 +1,12 @@
 #include <array>
 #include <cmath>
 
-#include "app/common/builtin_scenes.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/viewer/dialogs/file_flow.hpp"
 #include "app/viewer/panels/actions.hpp"
 #include "app/viewer/panels/panels.hpp"
+#include "metamarch/input.hpp"
 
 namespace metamarch::viewer {
 namespace {

@@ -2,7 +2,7 @@
 #include <array>
 
 #include "app/ui/icons.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/viewer/panels/panels.hpp"
 

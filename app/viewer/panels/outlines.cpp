@@ -1,6 +1,6 @@
 #include "app/viewer/panels/outlines.hpp"
 
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "app/ui/theme.hpp"
 #include "app/viewer/model/editing.hpp"
 #include "app/viewer/panels/gizmo.hpp"
@@ -24,7 +24,7 @@ void drawLine(const Projection& projection, const glm::dvec3& a, const glm::dvec
 /// The silhouette of a convex shape joins its furthest points in each direction across the view.
 void drawOutline(const Document& document, const Projection& projection, const Element& element,
                  ImU32 tint) {
-  const glm::dvec3 centre = positionAt(element, document.time);
+  const glm::dvec3 centre = centreAt(element, document.time);
   for (const glm::dvec3& image : mirrorImages(element)) {
     const glm::dvec3 sight =
         projection.rayThrough(projection.toScreen(image * centre).value_or(glm::dvec2(0)))
@@ -45,7 +45,7 @@ void forEachBadge(const Document& document, const Projection& projection, const 
   const std::vector<Element>& elements = document.content.scene.elements;
   for (int i = 0; i < std::ssize(elements); ++i) {
     if (elements[i].strength >= 0 || elements[i].hidden || i == document.selected) continue;
-    if (const auto pixel = projection.toScreen(positionAt(elements[i], document.time)))
+    if (const auto pixel = projection.toScreen(centreAt(elements[i], document.time)))
       visit(i, *pixel);
   }
 }
@@ -97,7 +97,7 @@ void drawLimits(Document& document, const Projection& projection) {
   constexpr ImU32 kTint = ui::rgb(0x8fb0ff, 110);
   const Box& clip = document.content.cut.clip;
   if (document.data() != nullptr && clip != kUnitBox) {
-    const Grid grid = document.data()->grid();
+    const Grid grid = document.data()->grid(document.content.cut);
     drawBox(
         projection, [&](int corner) { return pointIn(grid, cornerOf(clip, corner)); }, kTint);
   }

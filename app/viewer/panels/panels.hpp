@@ -22,6 +22,8 @@ float drawMenuBar(Studio& studio);
 /// The list of elements, over the inspector.
 void drawScenePanel(Studio& studio);
 void drawInspector(Studio& studio);
+/// A checkbox for a box of the world, and its corners.
+void drawBounds(const Document& document, std::optional<Box>& bounds);
 /// What is in a data file, with its histogram and clipping box.
 void drawDataPanel(Studio& studio);
 /// Meshing, look and speed.

@@ -5,7 +5,7 @@
 #include "app/ui/compat.hpp"
 #include "app/ui/fields.hpp"
 #include "app/ui/icons.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "app/viewer/panels/actions.hpp"
 #include "app/viewer/panels/panels.hpp"
 

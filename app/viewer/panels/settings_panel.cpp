@@ -4,7 +4,7 @@
 
 #include "app/ui/fields.hpp"
 #include "app/ui/icons.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "app/viewer/dialogs/dialogs.hpp"
 #include "app/viewer/panels/panels.hpp"
 #include "base/text.hpp"
@@ -26,14 +26,27 @@ std::string milliseconds(double value) {
   return text.data();
 }
 
-void drawSamples(Document& document) {
+void drawSamples(Document& document, const Grid& shown) {
   constexpr std::array kSamples{64, 128, 256, 512, 1024};
-  int chosen = std::ranges::find(kSamples, document.samples) - kSamples.begin();
+  int chosen =
+      document.cell ? -1 : std::ranges::find(kSamples, document.samples) - kSamples.begin();
   if (ui::segmented(
           "Samples", std::array{"64", "128", "256", "512", "1024"}, chosen,
           "Samples along the longest side. Twice as many give four times the triangles.")) {
     document.samples = kSamples[chosen];
+    document.cell.reset();
   }
+  bool fixed = document.cell.has_value();
+  if (ui::checkbox("Fixed cell size", fixed,
+                   "Ties the grid to the world, so that what stands still keeps its vertices while "
+                   "the rest moves or grows.")) {
+    const double now = shown.transform[0][0] > 0 ? roundToDigits(shown.transform[0][0], 2) : 1;
+    document.cell = fixed ? std::optional(now) : std::nullopt;
+  }
+  if (!document.cell) return;
+  double& cell = *document.cell;
+  ui::number("Cell", cell, {1e-30, 1e30, "%.4g", cell / 200},
+             "The side of a cell. Drag, or click and type.");
 }
 
 void drawField(Scene& scene) {
@@ -150,7 +163,7 @@ void drawSettingsPanel(Studio& studio, const Readings& readings) {
   Document& document = studio.document;
   ImGui::BeginChild("settings", {0, -ImGui::GetFrameHeightWithSpacing()});
   ui::section(document.isVolume() ? "Mesh" : "Samples");
-  if (!document.isVolume()) drawSamples(document);
+  if (!document.isVolume()) drawSamples(document, readings.feed.mesh().info().grid);
   if (document.data() == nullptr) drawField(document.content.scene);
   drawBackend(studio.route, readings);
   drawLook(studio);

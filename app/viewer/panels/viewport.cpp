@@ -4,7 +4,7 @@
 
 #include "app/ui/compat.hpp"
 #include "app/ui/icons.hpp"
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/viewer/model/editing.hpp"
 #include "app/viewer/panels/actions.hpp"
@@ -154,8 +154,12 @@ void Viewport::draw(Studio& studio, const Readings& readings) {
     drawPill(hintFor(studio, readings.feed), {corner.x + size.x / 2, corner.y + size.y - px(10)},
              {0.5F, 1}, ui::rgb(0xc3c8d6));
   }
-  if (readings.feed.busy() && readings.feed.status().options.samples != document.samples) {
-    drawPill("Meshing…", {corner.x + size.x - px(10), corner.y + px(13)}, {1, 0},
+  const std::optional<double> progress = readings.feed.progress();
+  if (progress ||
+      (readings.feed.busy() && readings.feed.status().options.samples != document.samples)) {
+    const std::string words =
+        progress ? "Meshing… " + std::to_string(std::lround(100 * *progress)) + "%" : "Meshing…";
+    drawPill(words.c_str(), {corner.x + size.x - px(10), corner.y + px(13)}, {1, 0},
              ui::color::kWarning);
   }
   drawToolbar(studio);

@@ -111,9 +111,9 @@ class InteropMesher::State {
     check(buffers_.unmap(), "cudaGraphicsUnmapResources");
   }
 
-  void mesh(const Source& source, const MeshOptions& options) {
+  void mesh(ResidentSource& source, const MeshJob& job, const Progress& progress) {
     try {
-      target_.describe(mesher_.mesh(source, options, buffers_));
+      target_.describe(source.mesh(mesher_, job, buffers_, progress));
     } catch (...) {
       target_.describe({});  // The buffers may hold half a mesh.
       forgive(buffers_.unmap());
@@ -133,8 +133,8 @@ InteropMesher::InteropMesher(GpuMesh& target) : state_(std::make_unique<State>(t
 
 InteropMesher::~InteropMesher() = default;
 
-void InteropMesher::mesh(const Source& source, const MeshOptions& options) {
-  state_->mesh(source, options);
+void InteropMesher::mesh(ResidentSource& source, const MeshJob& job, const Progress& progress) {
+  state_->mesh(source, job, progress);
 }
 
 }  // namespace metamarch::viewer

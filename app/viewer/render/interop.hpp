@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "app/viewer/render/gpu_mesh.hpp"
+#include "app/viewer/render/resident.hpp"
 
 namespace metamarch::viewer {
 
@@ -22,7 +23,7 @@ class InteropMesher {
   ~InteropMesher();
 
   /// Throws InteropError, or what Mesher::mesh throws.
-  void mesh(const Source& source, const MeshOptions& options);
+  void mesh(ResidentSource& source, const MeshJob& job, const Progress& progress);
 
  private:
   class State;

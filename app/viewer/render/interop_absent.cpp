@@ -11,6 +11,7 @@ InteropMesher::InteropMesher(GpuMesh& /*target*/) {
 
 InteropMesher::~InteropMesher() = default;
 
-void InteropMesher::mesh(const Source& /*source*/, const MeshOptions& /*options*/) {}
+void InteropMesher::mesh(ResidentSource& /*source*/, const MeshJob& /*job*/,
+                         const Progress& /*progress*/) {}
 
 }  // namespace metamarch::viewer

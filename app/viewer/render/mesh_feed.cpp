@@ -4,8 +4,22 @@
 #include "base/stopwatch.hpp"
 
 namespace metamarch::viewer {
+namespace {
+
+/// Past this, a job shows its progress, and moves off the interface's thread.
+constexpr double kLongJobMs = 300;
+
+struct TooSlow {};
+
+}  // namespace
 
 void MeshFeed::request(const MeshJob& job, const MeshRoute& route, bool again) {
+  // Only a change of mind cancels. Motion or a drag changes the job all the time, and would never
+  // let a slow mesh be seen.
+  if (share_ >= 0 && (route != route_ || job.options.samples != job_.options.samples ||
+                      job.options.cell != job_.options.cell)) {
+    stale_ = work_.valid();
+  }
   waiting_ |= again || job != job_ || route != route_;
   job_ = job;
   route_ = route;
@@ -26,18 +40,24 @@ void MeshFeed::clear() {
 }
 
 bool MeshFeed::meshWithInterop() {
-  if (route_.backend == Backend::kCuda && !route_.force_copy && interop_failure_.empty()) {
+  if (route_.backend == Backend::kCuda && !route_.force_copy && interop_failure_.empty() &&
+      !slow_) {
     try {
       if (!interop_) interop_ = std::make_unique<InteropMesher>(mesh_);
       const Stopwatch watch;
-      interop_->mesh(*job_.source, job_.options);
+      interop_->mesh(resident_, job_, [&](double share) {
+        if (share > 0 && share < 0.7 && watch.milliseconds() > kLongJobMs) throw TooSlow();
+      });
       status_ = {job_.options, Backend::kCuda, true, {}, watch.milliseconds(), status_.meshes + 1};
       return true;
+    } catch (const TooSlow&) {
+      slow_ = true;
     } catch (const InteropError& error) {
       interop_failure_ = error.what();
     } catch (...) {
       // If memory ran out, even a small mesh would fail while the large buffers were kept.
       interop_.reset();
+      resident_ = {};
       mesh_.resize(0, 0);
       throw;
     }
@@ -48,9 +68,13 @@ bool MeshFeed::meshWithInterop() {
 
 void MeshFeed::startOnHost() {
   std::string copy_reason;
-  if (route_.backend == Backend::kCuda)
-    copy_reason = route_.force_copy ? "interop is switched off" : interop_failure_;
+  if (route_.backend == Backend::kCuda) {
+    copy_reason = route_.force_copy           ? "interop is switched off"
+                  : !interop_failure_.empty() ? interop_failure_
+                                              : "a mesh this slow is made in the background";
+  }
   done_ = stale_ = false;
+  share_ = -1;
   work_ = std::async(std::launch::async, [this, job = job_, route = route_, copy_reason] {
     const auto announce = [](MeshFeed* feed) {
       feed->done_ = true;
@@ -69,11 +93,23 @@ MeshFeed::HostResult MeshFeed::meshOnHost(const MeshJob& job, const MeshRoute& r
           MesherOptions{.backend = route.backend, .threads = route.threads, .time_stages = true});
     }
     const Stopwatch watch;
-    const MeshInfo info = host_mesher_->mesh(*job.source, job.options, host_mesh_);
+    const Progress progress = [&, shown = Stopwatch()](double share) mutable {
+      if (stale_) throw Cancelled();
+      if (shown.milliseconds() < kLongJobMs) return;
+      shown = {};
+      share_ = share;
+      on_ready_();
+    };
+    if (route.backend != Backend::kCuda) resident_ = {};
+    const MeshInfo info =
+        route.backend == Backend::kCuda
+            ? resident_.mesh(*host_mesher_, job, host_mesh_, progress)
+            : host_mesher_->mesh(*job.shown(job.source), job.options, host_mesh_, {progress});
     return {info, {job.options, route.backend, false, copy_reason, watch.milliseconds()}};
   } catch (...) {
     // If memory ran out, the window needs it back to carry on.
     host_mesher_.reset();
+    resident_ = {};
     host_mesh_ = {};
     throw;
   }
@@ -81,10 +117,12 @@ MeshFeed::HostResult MeshFeed::meshOnHost(const MeshJob& job, const MeshRoute& r
 
 bool MeshFeed::finishOnHost() {
   if (stale_) {
-    work_ = {};  // Its failure, too, belongs to what has been closed.
+    work_ = {};  // Its failure, too, belongs to what is no longer wanted.
     return false;
   }
   HostResult result = work_.get();
+  const StageTimes& stages = result.info.stage_ms;
+  slow_ = slow_ && stages.field + stages.classify + stages.generate > kLongJobMs / 2;
   const Stopwatch watch;
   mesh_.upload(host_mesh_, result.info);
   result.status.mesh_ms += watch.milliseconds();

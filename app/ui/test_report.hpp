@@ -11,12 +11,12 @@
 namespace metamarch::ui {
 
 /// Collects the reports of the current ImGui context. Without one, they cost nothing.
-class Probe {
+class TestReport {
  public:
-  explicit Probe(std::filesystem::path file);
-  Probe(const Probe&) = delete;
-  Probe& operator=(const Probe&) = delete;
-  ~Probe();
+  explicit TestReport(std::filesystem::path file);
+  TestReport(const TestReport&) = delete;
+  TestReport& operator=(const TestReport&) = delete;
+  ~TestReport();
 
   /// Replaces the file with this frame's reports: {"widgets": {name: rectangle}, "values": {...}}.
   void write();

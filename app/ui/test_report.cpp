@@ -1,4 +1,4 @@
-#include "app/ui/probe.hpp"
+#include "app/ui/test_report.hpp"
 
 #include <array>
 #include <fstream>
@@ -6,7 +6,7 @@
 
 namespace metamarch::ui {
 
-struct Probe::State {
+struct TestReport::State {
   std::filesystem::path file;
   nlohmann::json report = nlohmann::json::object();
 };
@@ -14,23 +14,23 @@ struct Probe::State {
 namespace {
 
 void report(const char* group, std::string_view name, const auto& value) {
-  if (auto* state = static_cast<Probe::State*>(ImGui::GetIO().UserData)) {
+  if (auto* state = static_cast<TestReport::State*>(ImGui::GetIO().UserData)) {
     state->report[group][std::string(name)] = value;
   }
 }
 
 }  // namespace
 
-Probe::Probe(std::filesystem::path file) : state_(std::make_unique<State>()) {
+TestReport::TestReport(std::filesystem::path file) : state_(std::make_unique<State>()) {
   state_->file = std::move(file);
   ImGui::GetIO().UserData = state_.get();
 }
 
-Probe::~Probe() {
+TestReport::~TestReport() {
   ImGui::GetIO().UserData = nullptr;
 }
 
-void Probe::write() {
+void TestReport::write() {
   const std::filesystem::path temporary = state_->file.string() + ".new";
   std::ofstream(temporary) << state_->report.dump(1, ' ', false,
                                                   nlohmann::json::error_handler_t::replace);
