@@ -30,6 +30,9 @@ class App {
   /// Runs until the user quits. Errors are shown in the window.
   void run();
 
+  /// One turn of that loop, without its wait.
+  void frame();
+
   /// Meshes and draws one whole frame, whether or not anything has changed, and waits until the GPU
   /// is done. Time moves on by 1/60 s, so that runs can be compared. Throws Error.
   void timedFrame();
@@ -48,7 +51,6 @@ class App {
     void operator()(ImGuiContext* context) const { ImGui::DestroyContext(context); }
   };
 
-  void frame();
   void sleep();
   bool animating() const;
   bool inputComesFirst() const;

@@ -1,5 +1,7 @@
 // Chooses a back end from a model of what each would cost. A model, unlike a trial run, gives the
 // same answer every time, and with it the same bytes. docs/performance.md has the measurements.
+#include <unistd.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -93,6 +95,12 @@ Work workOf(const Volume& volume, const Grid& grid) {
   return {bytes, triangles, bytes * kClassifyingPerByte + triangles * kPerTriangle};
 }
 
+/// By the files of NVIDIA's driver, or of WSL's.
+bool seemsToHaveDriver() {
+  return std::ranges::any_of(std::array{"/dev/nvidiactl", "/proc/driver/nvidia", "/dev/dxg"},
+                             [](const char* file) { return access(file, F_OK) == 0; });
+}
+
 bool isOnDevice(const Source& source) {
   const auto* particles = std::get_if<Particles>(&source);
   const auto* volume = std::get_if<Volume>(&source);
@@ -117,8 +125,10 @@ Choice<Backend> chooseBackend(const Source& source, const MeshOptions& options, 
   const double saved =
       on_cpu - on_gpu +
       (static_cast<double>(meshes) - 1) * (std::max(on_cpu, hidden) - std::max(on_gpu, hidden));
-  if (saved <= kStartingCuda) return {Backend::kCpu, Reason::kSmallJob};
+  // Without a driver, asking costs nothing, and the user may want to know.
+  if (saved <= kStartingCuda && seemsToHaveDriver()) return {Backend::kCpu, Reason::kSmallJob};
   if (!gpu::status().available) return {Backend::kCpu, Reason::kNoGpu};
+  if (saved <= kStartingCuda) return {Backend::kCpu, Reason::kSmallJob};
   return {Backend::kCuda, Reason::kLargeJob};
 }
 

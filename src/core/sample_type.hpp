@@ -14,6 +14,8 @@ namespace metamarch {
 struct Half {
   std::uint16_t bits;
 
+  Half() = default;  // So that it is no aggregate, to whose bits a number could be cast.
+
   METAMARCH_HD operator float() const {
 #ifdef __CUDA_ARCH__
     float value;

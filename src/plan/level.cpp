@@ -60,7 +60,7 @@ Level volumeLevel(const Volume& volume, double level, Inside inside) {
     if constexpr (std::is_integral_v<Sample>) {
       return integerLevel<Sample>(volume, level, stored, inside);
     } else {
-      return halfLine(static_cast<Sample>(stored), storedSide(volume, inside));
+      return halfLine(static_cast<ValueOf<Sample>>(stored), storedSide(volume, inside));
     }
   });
 }

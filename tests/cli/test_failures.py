@@ -64,11 +64,13 @@ class Failures(ProgramTest):
         )
         (self.folder / "link.ply").symlink_to("p.ply")
         self.save("a.npy", distances().round())
+        (self.folder / "a.raw").write_text("12345678")
         self.save_scene("s.json", {"position": [0, 0, 0], "radius": 1, "strength": 2})
         for message, arguments in {
             "gone.npy: cannot open: No such file": "gone.npy -o old.ply",
             "no such file or built-in scene; those are classic": "clasic -o old.ply",
             "bad.json: line 2, column 13": "bad.json -o old.ply",
+            "give both (--dims 64x64x93, --dtype int16)": "a.raw -o old.ply",
             "the values range from 1 to 20": "a.npy -o old.ply --iso 99",
             "range from about 0 to 2": "s.json -o old.ply --iso 3",
             "there is no frame 1": "a.npy -o old.ply --frame 1",
@@ -81,12 +83,15 @@ class Failures(ProgramTest):
     def test_a_back_end_is_never_swapped_silently(self) -> None:
         cuda = self.info()["cuda"]
         result = self.export("classic", "a.ply", "--samples", 16)
-        self.assertEqual(result["backend"], "cuda" if cuda["available"] else "cpu")
+        self.assertEqual(result["backend"], "cpu")
+        self.assertIn("using the CPU: ", self.stderr)
         if not cuda["available"]:
             self.assertEqual(self.stderr.count(cuda["description"]), 1)
             self.assert_fails(
                 1, cuda["description"], "classic", "-o", "old.ply", "--backend", "cuda"
             )
+        else:
+            self.assertEqual(self.export("classic", "a.ply", "--backend=cuda")["backend"], "cuda")
         self.assertEqual(self.export("classic", "a.ply", "--backend", "cpu")["backend"], "cpu")
         self.assertEqual(self.stderr, "")
 

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "core/sample_type.hpp"
+#include "metamarch/input.hpp"
 
 namespace metamarch {
 
@@ -61,6 +62,21 @@ FileFrame FileTest::read(const std::string& name, std::string_view bytes,
 
 std::string FileTest::refusal(const std::string& name, std::string_view bytes) const {
   return errorFrom([&] { read(name, bytes); });
+}
+
+/// Those of the refusal, or else of the warnings.
+std::vector<Remedy> FileTest::remediesFor(const std::string& name, std::string_view bytes) const {
+  std::vector<Remedy> all;
+  try {
+    for (const Warning& warning :
+         Input(write(name, bytes), {.samples = 2048, .radius = 1}).load().warnings) {
+      all.insert(all.end(), warning.remedies.begin(), warning.remedies.end());
+    }
+  } catch (const Error& error) {
+    EXPECT_THAT(error.what(), testing::Not(testing::HasSubstr("--")));
+    return error.remedies();
+  }
+  return all;
 }
 
 std::vector<Vec3> centresOf(const FileFrame& frame) {

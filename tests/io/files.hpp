@@ -36,6 +36,8 @@ class FileTest : public testing::Test {
                  const ReadOptions& options = {}) const;
   std::string refusal(const std::string& name, std::string_view bytes) const;
 
+  std::vector<Remedy> remediesFor(const std::string& name, std::string_view bytes) const;
+
   std::filesystem::path folder_;
 };
 

@@ -30,8 +30,9 @@ inline void checkSource(const Volume& volume) {
   validate(Grid{volume.dims, volume.transform});
   // A sanitizer reports it if the array is shorter than the dimensions say.
   const auto* bytes = static_cast<const volatile char*>(volume.data);
-  const char last =
-      bytes[sizeOf(volume.type) * volume.dims[0] * volume.dims[1] * volume.dims[2] - 1];
+  std::ptrdiff_t end = 1;
+  for (int axis = 0; axis < 3; ++axis) end += stridesOf(volume)[axis] * (volume.dims[axis] - 1);
+  const char last = bytes[end * sizeOf(volume.type) - 1];
   static_cast<void>(last);
 }
 
@@ -40,14 +41,15 @@ inline void checkSource(const Volume& volume) {
 inline bool readsSoundly(const std::string& name, std::string_view bytes) {
   // Of the exact size, so that a sanitizer sees a read past the end.
   const auto copy = std::make_shared<const std::vector<char>>(bytes.begin(), bytes.end());
-  std::vector<ParsedFrame> frames;
+  std::vector<io::ParsedFrame> frames;
   try {
     const io::Reader reader = io::openAny({name, {copy, {copy->data(), copy->size()}}, {}});
     frames = {reader.read(0), reader.read(reader.frames - 1)};
+    if (reader.view) frames.push_back(reader.view(reader.frames - 1));
   } catch (const Error&) {
     return false;
   }
-  for (const ParsedFrame& frame : frames) {
+  for (const io::ParsedFrame& frame : frames) {
     std::visit([](const auto& source) { checkSource(source); }, frame.source);
   }
   return true;

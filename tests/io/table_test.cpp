@@ -56,7 +56,8 @@ TEST_F(Table, SaysWhatItLeavesOut) {
 TEST_F(Table, SaysWhenXLooksLikeARowNumber) {
   std::string text = " x y z note\n";
   for (int row = 0; row < 100; ++row) text += std::to_string(row) + " 0.5 1.5 2.5 \n";
-  EXPECT_THAT(read("a.txt", text).warnings, ElementsAre(HasSubstr("--columns 2,3,4")));
+  EXPECT_THAT(read("a.txt", text).warnings, ElementsAre(HasSubstr("row number")));
+  EXPECT_THAT(remediesFor("a.txt", text), ElementsAre(Remedy{Parameter::kColumns, "2,3,4"}));
 }
 
 TEST_F(Table, PointsGroupThousandsWhereCommasAreDecimal) {
@@ -110,15 +111,20 @@ TEST_F(Table, FindsRadiusAndColour) {
 
 TEST_F(Table, AmbiguityNamesTheOptionThatSettlesIt) {
   const char* marks = "x\ty\tz\n1,500\t20\t30\n";
-  EXPECT_THAT(refusal("a.tsv", marks), AllOf(HasSubstr("line 2: '1,500'"), HasSubstr("--decimal")));
+  const auto either_mark = ElementsAre(Remedy{Parameter::kDecimalMark, "comma"},
+                                       Remedy{Parameter::kDecimalMark, "point"});
+  EXPECT_THAT(refusal("a.tsv", marks), HasSubstr("line 2: '1,500'"));
+  EXPECT_THAT(remediesFor("a.tsv", marks), either_mark);
   EXPECT_EQ(centresOf(read("a.tsv", marks, {.decimal_mark = ','}))[0][0], 1.5);
   EXPECT_EQ(centresOf(read("a.tsv", marks, {.decimal_mark = '.'}))[0][0], 1500);
-  EXPECT_THAT(refusal("a.csv", "x;y;z\n1.500;20;30\n"), HasSubstr("--decimal"));
+  EXPECT_THAT(remediesFor("a.csv", "x;y;z\n1.500;20;30\n"), either_mark);
 
   const std::string rows = "0,1.5,-2,1234.25\n1,4,5.5,6\n";
-  EXPECT_THAT(refusal("a.csv", rows), HasSubstr("--columns 2,3,4"));
+  EXPECT_THAT(remediesFor("a.csv", rows), ElementsAre(Remedy{Parameter::kColumns, "2,3,4"},
+                                                      Remedy{Parameter::kColumns, "1,2,3"}));
   EXPECT_EQ(centresOf(read("a.csv", rows, {.columns = {"2", "3", "4"}})), kCentres);
-  EXPECT_THAT(refusal("a.csv", "n,a,b,c\n" + rows), HasSubstr("--columns"));
+  EXPECT_THAT(remediesFor("a.csv", "n,a,b,c\n" + rows),
+              ElementsAre(Remedy{Parameter::kColumns, "2,3,4"}));
   EXPECT_EQ(centresOf(read("a.csv", "n,a,b,c\n" + rows, {.columns = {"A", "b", "c"}})), kCentres);
 }
 

@@ -90,7 +90,9 @@ TEST_F(VolumeFile, TransposesAnArrayLargerThanATile) {
 TEST_F(VolumeFile, RawNeedsItsSizeAndTypeToFit) {
   expectOneToEight(read("Double_helix_2X2X2_UINT8.RAW", kEightBytes));
   expectOneToEight(read("a.bin", kEightBytes, {.dims = {{2, 2, 2}}, .type = SampleType::kUint8}));
-  EXPECT_THAT(refusal("a.raw", kEightBytes), HasSubstr("--dims"));
+  EXPECT_THAT(remediesFor("a.raw", kEightBytes),
+              testing::ElementsAre(Remedy{Parameter::kDims, "64x64x93"},
+                                   Remedy{Parameter::kSampleType, "int16"}));
   EXPECT_THAT(refusal("a_2x2x2_int16.raw", kEightBytes), HasSubstr("16 bytes, but it holds 8"));
   EXPECT_THAT(refusal("a_2x2x2_uint8.raw", kEightBytes + kEightBytes), HasSubstr("too long"));
 }

@@ -7,8 +7,11 @@ metamarch_add_test(mesher_test
   mesh_checks.cpp
   reference_field.cpp
   case_table_test.cpp
+  channels_test.cpp
   field_test.cpp
   fixtures_test.cpp
+  grid_test.cpp
+  layout_test.cpp
   limits_test.cpp
   output_test.cpp
   particles_test.cpp

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <thread>
 
-#include "cuda/device_mesh.hpp"
+#include "cuda/device_memory.hpp"
 #include "tests/mesher/backends.hpp"
 #include "tests/mesher/mesh_checks.hpp"
 #include "tests/mesher/reference_field.hpp"
@@ -43,16 +43,16 @@ class MarkedDeviceOutput final : public MeshOutput {
   }
 
   /// Everything before the first marker. Fails the test if anything after it was written.
-  Mesh written() const {
+  Mesh written() {
     Mesh mesh{{},
               std::vector<Vec3f>(kRoom),
               std::vector<Vec3f>(kRoom),
               std::vector<Color>(kRoom),
               std::vector<Triangle>(kRoom)};
-    gpu::Staging staging(nullptr);
-    memory_.copyTo(
+    memory_.download(
+        {kRoom, kRoom},
         {mesh.positions.data(), mesh.normals.data(), mesh.colors.data(), mesh.triangles.data()},
-        {kRoom, kRoom}, staging);
+        nullptr);
     const auto trim = [](auto& items) {
       const auto marker = items.back();
       const auto end = std::ranges::find(items, marker);
@@ -71,7 +71,7 @@ class MarkedDeviceOutput final : public MeshOutput {
   std::size_t limit = kRoom;
 
  private:
-  gpu::DeviceMesh memory_;
+  gpu::DeviceArrays memory_;
   MeshBuffers buffers_;
 };
 
@@ -115,7 +115,7 @@ TEST_P(Cuda, ReadsDeviceMemoryAtAnyAlignment) {
   }
 
   const Vec3f positions[] = {{0, 0, 0}, {1, 1, 0}};
-  const Particles particles{.positions = {gpu::Staging(nullptr).upload(positions, 2, buffer), 2},
+  const Particles particles{.positions = {gpu::Staging().upload(positions, 2, buffer, nullptr), 2},
                             .memory = Memory::kDevice};
   EXPECT_TRUE(mesh(particles, {.samples = 30}) == mesh(Particles{positions}, {.samples = 30}));
 }
@@ -127,32 +127,105 @@ TEST_P(Cuda, WaitsForEarlierWorkOnTheCallersStream) {
   const std::size_t bytes = 40 * 30 * 20 * sizeof(float);
   gpu::DeviceBuffer real;
   gpu::DeviceBuffer late;
-  gpu::Staging(stream).upload(static_cast<const char*>(host.data), bytes, real);
+  gpu::Staging().upload(static_cast<const char*>(host.data), bytes, real, stream);
   const Volume device{
       .data = late.reserve<char>(bytes), .dims = host.dims, .memory = Memory::kDevice};
   const Mesh expected = mesh(host, {.level = 0.5});
 
   Mesher streamed({.backend = Backend::kCuda, .stream = stream});
-  Mesh result;
-  streamed.mesh(host, {.level = 0.5}, result);  // Allocating would wait for every stream.
-  check(cudaMemsetAsync(late.data<char>(), 0, bytes, stream), "clear");
-  const auto pause = [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(100)); };
-  check(cudaLaunchHostFunc(stream, pause, nullptr), "pause");
-  check(cudaMemcpyAsync(late.data<char>(), real.data<char>(), bytes, cudaMemcpyDeviceToDevice,
-                        stream),
-        "copy");
-  streamed.mesh(device, {.level = 0.5}, result);
-  EXPECT_TRUE(result == expected);
+  for (const auto& [used, call] :
+       {std::pair(&streamed, CallOptions{}), {&mesher(), {.stream = stream}}}) {
+    Mesh result;
+    used->mesh(host, {.level = 0.5}, result, call);  // Allocating would wait for every stream.
+    check(cudaMemsetAsync(late.data<char>(), 0, bytes, stream), "clear");
+    const auto pause = [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(100)); };
+    check(cudaLaunchHostFunc(stream, pause, nullptr), "pause");
+    check(cudaMemcpyAsync(late.data<char>(), real.data<char>(), bytes, cudaMemcpyDeviceToDevice,
+                          stream),
+          "copy");
+    used->mesh(device, {.level = 0.5}, result, call);
+    EXPECT_TRUE(result == expected);
+  }
   check(cudaStreamDestroy(stream), "destroy the stream");
 }
 
+TEST_P(Cuda, HandlesOwnWhatTheyKeepOnTheDevice) {
+  const MeshOptions options{.samples = 40, .level = 0.5, .edges = true};
+  Volume turned = ripples();
+  turned.dims = {20, 30, 40};
+  turned.strides = {1200, 40, 1};
+  const Volume part = crop(turned, {1, 2, 3}, {15, 25, 35});
+  const Source volume = toDevice(part);
+  DeviceMesh held;
+  mesher().mesh(crop(std::get<Volume>(volume), {1, 1, 1}, {9, 20, 30}), options, held);
+  const Mesh expected = mesh(crop(part, {1, 1, 1}, {9, 20, 30}), options);
+  EXPECT_TRUE(held.toHost() == expected);
+  EXPECT_EQ(held.info().triangles, expected.triangles.size());
+  EXPECT_EQ(held.arrays().colors, nullptr);
+  GridEdge first;
+  check(cudaMemcpy(&first, held.arrays().edges, sizeof first, cudaMemcpyDeviceToHost), "read");
+  EXPECT_EQ(first, expected.edges[0]);
+
+  Source particles;
+  Mesh of_particles;
+  {
+    const std::vector<Vec3f> positions{{0, 0, 0}, {1, 1, 0}};
+    const std::vector<float> numbers{1, 0.5};
+    const std::vector<Color> colors{{255, 0, 0}, {0, 0, 255}};
+    const Particles host{.positions = positions,
+                         .radii = numbers,
+                         .colors = colors,
+                         .attributes = {{"n", 1, numbers}}};
+    particles = toDevice(host);
+    of_particles = mesh(host, {.samples = 50, .normals = false});
+  }
+  mesher().mesh(particles, {.samples = 50, .normals = false}, held);
+  particles = {};
+  EXPECT_TRUE(held.toHost() == of_particles);
+}
+
+/// Takes all of the GPU's free memory but `left`.
+gpu::DeviceBuffer takeAllBut(std::size_t left) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "measure memory");
+  gpu::DeviceBuffer taken;
+  taken.reserve<char>(free - left);
+  return taken;
+}
+
+TEST_P(Cuda, RunningOutOfRoomForAVolumeTakesItInSlabs) {
+  const Volume plain =
+      makeVolume<float>(SampleType::kFloat32, {400, 410, 450}, [](int x, int y, int z) {
+        return std::sin(0.02 * x + 0.03 * z) + std::sin(0.025 * y) + 0.002 * z;
+      });
+  Volume z_fastest = plain;
+  z_fastest.dims = {450, 410, 400};
+  z_fastest.strides = {400 * 410, 400, 1};
+  Volume y_slowest = plain;
+  y_slowest.dims = {400, 450, 410};
+  y_slowest.strides = {1, 400 * 410, 400};
+  for (const Volume& volume : {plain, z_fastest, y_slowest}) {
+    const MeshOptions options{.level = 1.2, .open = volume.dims[1] == 450};
+    const Mesh expected = mesh(volume, options);
+    Mesher cramped({.backend = Backend::kCuda});
+    const gpu::DeviceBuffer taken = takeAllBut(std::size_t{220} << 20);
+    EXPECT_THAT(errorOf(Error::Kind::kTooLarge, [&] { toDevice(volume); }),
+                testing::HasSubstr("out of GPU memory"));
+    Mesh result;
+    cramped.mesh(volume, options, result);
+    EXPECT_TRUE(result == expected);
+  }
+}
+
 TEST_P(Cuda, RunningOutOfMemoryIsAnErrorThatItSurvives) {
-  // The copy of 2 TB of samples cannot be allocated, so they are never read.
-  Volume huge = ripples();
-  huge.type = SampleType::kFloat64;
-  huge.dims = {6400, 6400, 6400};
-  EXPECT_THAT(errorOf(Error::Kind::kTooLarge, [&] { mesh(huge, {.level = 0}); }),
-              testing::HasSubstr("out of GPU memory"));
+  const Volume stripes = makeVolume<std::uint8_t>(SampleType::kUint8, {300, 300, 300},
+                                                  [](int x, int, int) { return x % 2; });
+  {
+    const gpu::DeviceBuffer taken = takeAllBut(std::size_t{220} << 20);
+    EXPECT_THAT(errorOf(Error::Kind::kTooLarge, [&] { mesh(stripes, {.level = 0.5}); }),
+                testing::HasSubstr("out of GPU memory"));
+  }
   EXPECT_EQ(cudaPeekAtLastError(), cudaSuccess);
   EXPECT_TRUE(isClosedSolid(mesh(ripples(), {.level = 0})));
 }

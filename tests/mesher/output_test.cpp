@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <tbb/task_group.h>
 
+#include <algorithm>
 #include <thread>
 
 #include "tests/mesher/backends.hpp"
@@ -89,6 +90,51 @@ TEST_P(LargeInput, MeshesWholeInsideACancelledTask) {
     fresh.mesh(coloredScene(), {.samples = 200}, result);
   });
   EXPECT_TRUE(result == expected);
+}
+
+/// Hours of work for a CPU, and seconds for a GPU, since every ball counts at every sample.
+Scene endlessScene() {
+  Scene scene = randomScene(1, 200000, Falloff::kInverseSquare, false);
+  for (Element& element : scene.elements) element.radius = 1e-3, element.strength = 1;
+  scene.bounds = Box{{-1.5, -1.5, -1.5}, {1.5, 1.5, 1.5}};
+  scene.threshold = 0.15;
+  return scene;
+}
+
+TEST_P(LargeInput, LongWorkReportsItsProgressAndCanBeCancelled) {
+  struct Enough {};
+  std::vector<double> shares;
+  const Progress progress = [&, caller = std::this_thread::get_id()](double share) {
+    EXPECT_EQ(std::this_thread::get_id(), caller);
+    shares.push_back(share);
+    if (shares.size() == 8) throw Enough();
+  };
+  Mesh result = mesh(coloredScene(), {.samples = 20});
+  const Mesh before = result;
+  EXPECT_THROW(mesher().mesh(endlessScene(), {.samples = 1024}, result, {progress}), Enough);
+  EXPECT_TRUE(std::ranges::is_sorted(shares));
+  EXPECT_LT(shares.back(), 0.6);
+  EXPECT_TRUE(result == Mesh{});
+
+  shares.clear();
+  const auto record = [&](double share) { shares.push_back(share); };
+  mesher().mesh(coloredScene(), {.samples = 20}, result, {record});
+  EXPECT_TRUE(result == before);
+  EXPECT_EQ(shares.front(), 0);
+  EXPECT_EQ(shares.back(), 1);
+}
+
+TEST_P(Cuda, WorkThatIsLaunchedInTurnsGivesTheWholeMesh) {
+  // Only the first few balls add anything, but the mesher cannot know.
+  const Scene few = randomScene(3, 10, Falloff::kInverseSquare, false);
+  Scene many = few;
+  many.elements.resize(100000, {.strength = 0});
+  int reports = 0;
+  Mesh result;
+  const MeshOptions options{.samples = 600, .bounds = boundsOf(gridOf(few))};
+  mesher().mesh(many, options, result, {[&](double) { ++reports; }});
+  EXPECT_GT(reports, 6);
+  EXPECT_TRUE(result == mesh(few, options));
 }
 
 TEST_P(Conformance, SeparateMeshersWorkFromSeparateThreads) {

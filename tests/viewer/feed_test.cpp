@@ -2,6 +2,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <numeric>
+
+#include "app/viewer/app.hpp"
 #include "app/viewer/model/document.hpp"
 #include "app/viewer/render/gl_window.hpp"
 #include "app/viewer/render/mesh_feed.hpp"
@@ -103,6 +106,59 @@ TEST_F(Feed, ForgetsTheFailureOfWhatWasCleared) {
   expectSameAsOnHost(16, kCpu);
 }
 
+/// Hours of work for a CPU, and seconds for a GPU.
+MeshJob endlessJob() {
+  MeshJob job = classicAt(1024);
+  Scene scene = std::get<Scene>(*job.source);
+  job.options.bounds = boundsOf(gridOf(scene));
+  scene.elements.resize(300000, {.strength = 0});
+  job.source = std::make_shared<const Source>(scene);
+  return job;
+}
+
+TEST_F(Feed, ALongJobShowsItsProgressAndGivesWayToFewerSamples) {
+  feed.request(endlessJob(), kCpu);
+  while (!feed.progress()) feed.collect(std::chrono::milliseconds(10));
+  expectSameAsOnHost(16, kCpu);
+  EXPECT_EQ(feed.status().meshes, 1);
+}
+
+TEST_F(CudaFeed, ALongJobMovesToTheBackground) {
+  feed.request(endlessJob(), kInterop);
+  EXPECT_FALSE(feed.collect());
+  EXPECT_TRUE(feed.busy());
+  settle();
+  EXPECT_THAT(feed.status().copy_reason, testing::HasSubstr("background"));
+  expectSameAsOnHost(16, kInterop);
+  expectSameAsOnHost(32, kInterop);
+  EXPECT_EQ(feed.status().interop, window.renderer().starts_with("NVIDIA"));
+}
+
+// The host's samples are wiped after the first mesh, so a second copy would give no surface.
+TEST_F(CudaFeed, CopiesDataOnceWhateverTheLevelOrTheCut) {
+  for (const MeshRoute& route : {kInterop, kCopy}) {
+    std::vector<float> ramp(32 * 32 * 32);
+    std::iota(ramp.begin(), ramp.end(), 0.0F);
+    std::vector<Vec3f> points{{0, 0, 0}, {4, 0, 0}};
+    for (const Source& source :
+         {Source(Volume{.data = ramp.data(), .dims = {32, 32, 32}}), Source(Particles{points})}) {
+      MeshJob job{std::make_shared<const Source>(source), {.level = 0.5}};
+      feed.request(job, route);
+      settle();
+      job.options.level = 0.7;
+      job.cut = {.clip = {{0.25, 0, 0}, {1, 1, 0.5}}, .radius_scale = 2};
+      Mesh expected;
+      Mesher({.backend = Backend::kCuda}).mesh(*job.shown(job.source), job.options, expected);
+      if (std::holds_alternative<Particles>(source)) points[1] = points[0];
+      std::ranges::fill(ramp, 0);
+      feed.request(job, route);
+      settle();
+      EXPECT_TRUE(read<Vec3f>(GpuMesh::kPositions, feed.mesh().info().vertices) ==
+                  expected.positions);
+    }
+  }
+}
+
 TEST_F(CudaFeed, BuffersGrowWhicheverWayWroteThemLast) {
   int samples = 16;
   for (const MeshRoute& route : {kInterop, kInterop, kCopy, kInterop, kCpu, kInterop}) {
@@ -156,6 +212,35 @@ TEST_F(CudaFeed, CopiesAndSaysWhyWhenInteropFails) {
   expectSameAsOnHost(64, kInterop);
   EXPECT_FALSE(feed.status().interop);
   EXPECT_THAT(feed.status().copy_reason, testing::HasSubstr("cudaGraphicsGLRegisterBuffer"));
+}
+
+/// Meshing from an address that is not mapped breaks the CUDA context for good, as a reset does.
+void loseTheGpu() {
+  const Volume nowhere{
+      .data = reinterpret_cast<const void*>(0x1000),  // NOLINT(performance-no-int-to-ptr)
+      .dims = {8, 8, 8},
+      .memory = Memory::kDevice};
+  Mesh mesh;
+  EXPECT_THROW(Mesher({.backend = Backend::kCuda}).mesh(nowhere, {.level = 0}, mesh), Error);
+}
+
+// Without a GPU, it is lost from the start. It must be the last test here to use CUDA.
+TEST(LostGpu, TheWindowGoesOnWithTheCpu) {
+  App app(Document::open("classic", {.samples = 32}), {.size = glm::ivec2(640, 480),
+                                                       .quality = Quality::kFast,
+                                                       .route = kInterop,
+                                                       .unattended = true});
+  if (backendStatus(Backend::kCuda).available) {
+    app.timedFrame();
+    loseTheGpu();
+  }
+  app.studio().document.samples = 48;
+  for (int i = 0; i < 2000 && app.feed().status().options.samples != 48; ++i) app.frame();
+  EXPECT_EQ(app.feed().status().backend, Backend::kCpu);
+  EXPECT_EQ(app.feed().mesh().info().grid.dims[0], 48);
+  ASSERT_EQ(app.studio().messages.size(), 1);
+  EXPECT_THAT(app.studio().messages[0].text, testing::HasSubstr("Carrying on with the CPU"));
+  EXPECT_EQ(glGetError(), GL_NO_ERROR);
 }
 
 }  // namespace

@@ -204,10 +204,10 @@ TEST(Crop, KeepsEachSampleInItsPlace) {
                      .type = SampleType::kUint16,
                      .dims = {5, 4, 3},
                      .transform = {{{0, -2, 0, 10}, {3, 0, 1, 20}, {0, 0, 4, 30}}}};
-  const Volume part = crop(whole, {{0.5, 0, 1}, {1, 0.01, 1}});
-  ASSERT_THAT(part.dims, testing::ElementsAre(3, 2, 2));
-  EXPECT_THAT(std::span(static_cast<const std::uint16_t*>(part.data), 12),
-              testing::ElementsAre(22, 23, 24, 27, 28, 29, 42, 43, 44, 47, 48, 49));
+  const auto part = std::get<Volume>(applyCut(whole, {.clip = {{0.5, 0, 1}, {1, 0.01, 1}}}));
+  EXPECT_THAT(part.dims, testing::ElementsAre(3, 2, 2));
+  EXPECT_EQ(part.data, &samples[22]);
+  EXPECT_THAT(stridesOf(part), testing::ElementsAre(1, 5, 20));
   EXPECT_EQ(transformed(part.transform, {1, 1, 1}), transformed(whole.transform, {3, 1, 2}));
 }
 

@@ -45,6 +45,32 @@ class DataTest(WindowTest):
         window.key("ctrl+z")
         window.wait_for("triangles", counts[1])
 
+    def test_a_volume_takes_a_spacing_and_bounds(self) -> None:
+        write_ball(self.folder / "ball_24x24x24_uint8.raw")
+        window = self.start("ball_24x24x24_uint8.raw", "--iso", "100", "--spacing", "0.5")
+        window.wait_for("cell", 0.5)
+        whole = window.value("triangles")
+        window.fill("Spacing/x", "2")
+        window.wait_for("cell", 2)
+        window.click("Fixed bounds")
+        window.fill("To/x", "23")
+        window.wait_idle()
+        self.assertAlmostEqual(window.value("triangles") / whole, 0.75, delta=0.1)
+        window.click("Show all")
+        window.wait_for("triangles", whole)
+
+    def test_a_cell_stands_in_for_the_samples_until_those_are_chosen(self) -> None:
+        write_block(self.folder / "block.csv", side=5)
+        window = self.start("block.csv", "--cell", "0.25")
+        window.wait_for("cell", 0.25)
+        window.fill("Cell", "0.125")
+        window.wait_for("cell", 0.125)
+        window.click("Samples/64")
+        window.wait_for("meshed_samples", 64)
+        self.assertFalse(window.shows("Cell"))
+        window.click("Fixed cell size")
+        window.wait_for("cell", 0.14)  # The grid is 9 long.
+
     def test_one_numbered_file_brings_its_sequence_to_the_timeline(self) -> None:
         for frame in range(3):
             write_block(self.folder / f"step{frame + 9}.csv", side=3 + 3 * frame)
