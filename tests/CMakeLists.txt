@@ -31,6 +31,7 @@ function(metamarch_add_python_test name file)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${variables}")
 endfunction()
 
+add_subdirectory(support)
 add_subdirectory(mesher)
 add_subdirectory(io)
 add_subdirectory(released)
