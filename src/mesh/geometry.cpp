@@ -1,11 +1,10 @@
 #include "mesh/geometry.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <string>
 
 #include "base/parallel.hpp"
-#include "mesh/select.hpp"
+#include "mesh/arrays.hpp"
 #include "metamarch/error.hpp"
 
 namespace metamarch {
@@ -59,13 +58,11 @@ void checkMesh(const Mesh& mesh) {
 }
 
 void replaceTriangles(Mesh& mesh, std::vector<Triangle> triangles) {
-  std::vector<std::uint32_t> new_index(mesh.positions.size());  // At first, whether it is used.
+  Array<std::uint32_t> new_index(mesh.positions.size(), 0);  // At first, whether it is used.
   parallelFor(triangles.size(), [&](std::size_t i) {
-    for (const std::uint32_t index : triangles[i]) {
-      std::atomic_ref(new_index[index]).store(1, std::memory_order_relaxed);
-    }
+    for (const std::uint32_t index : triangles[i]) storeShared(new_index[index], 1);
   });
-  const std::vector<std::uint32_t> kept =
+  const Array<std::uint32_t> kept =
       indicesWhere(new_index.size(), [&](std::size_t i) { return new_index[i] != 0; });
   parallelFor(kept.size(), [&](std::size_t i) { new_index[kept[i]] = i; });
   parallelFor(triangles.size(), [&](std::size_t i) {

@@ -1,11 +1,13 @@
 // A mesh's connected parts, and dropping some of them.
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 
 #include "base/progress.hpp"
+#include "mesh/arrays.hpp"
+#include "mesh/bounds_tree.hpp"
 #include "mesh/geometry.hpp"
 #include "mesh/rings.hpp"
-#include "mesh/select.hpp"
 #include "metamarch/mesh_tools.hpp"
 
 namespace metamarch {
@@ -110,27 +112,35 @@ std::size_t dropSmallParts(Mesh& mesh, double share, const Progress& progress) {
 
 std::size_t dropInnerShells(Mesh& mesh, const Progress& progress) {
   Parts parts = findParts(mesh, partOf(progress, 0, 0.5));
-  struct Ray {
-    float y;
-    Part* part;
-    int winding = 0;  ///< Of all the cavities round the part's point.
-  };
-  std::vector<Ray> rays;
-  for (Part& part : parts.list) {
-    part.dropped = part.isCavity();
-    if (!part.dropped) rays.push_back({part.point[1], &part});
-  }
-  std::ranges::sort(rays, {}, &Ray::y);
-  forEachTriangle(mesh, partOf(progress, 0.5, 0.9), [&](const Triangle& triangle) {
+  for (Part& part : parts.list) part.dropped = part.isCavity();
+  // Each other part sends a ray along x, which is a point when seen from that direction.
+  Meter meter(partOf(progress, 0.5, 0.95), mesh.triangles.size());
+  const auto end_on = [](const Vec3f& point) { return Bounds::of({0, point[1], point[2]}); };
+  const Array<std::uint32_t> others =
+      indicesWhere(parts.list.size(), [&](std::size_t i) { return !parts.list[i].dropped; });
+  const Array<std::uint32_t> rays = mortonOrder(
+      others.size(), meter, [&](std::size_t i) { return end_on(parts.list[others[i]].point); });
+  const auto sender = [&](std::size_t ray) -> Part& { return parts.list[others[rays[ray]]]; };
+  std::vector<Vec3f> starts(rays.size());
+  for (std::size_t ray = 0; ray < rays.size(); ++ray) starts[ray] = sender(ray).point;
+  const auto ray_bounds = [&](std::size_t ray) { return end_on(starts[ray]); };
+  const BoundsTree<Bounds> tree(rays.size(), meter, ray_bounds);
+
+  std::vector<std::atomic<int>> windings(rays.size());  // Of all the cavities round each point.
+  parallelFor(mesh.triangles.size(), [&](std::size_t i) {
+    if (i % kRun == kRun - 1) meter.add(kRun);
+    const Triangle& triangle = mesh.triangles[i];
     if (!parts.of(triangle).isCavity()) return;
-    const auto y = [&](int corner) { return mesh.positions[triangle[corner]][1]; };
-    const auto [low, high] = std::minmax({y(0), y(1), y(2)});
-    auto ray = std::ranges::lower_bound(rays, low, {}, &Ray::y);
-    for (; ray != rays.end() && ray->y <= high; ++ray) {
-      ray->winding += crossing(mesh, triangle, ray->part->point);
-    }
+    Bounds shadow = Bounds::empty();
+    for (const std::uint32_t vertex : triangle) shadow.join(end_on(mesh.positions[vertex]));
+    const auto is_shaded = [&](const Bounds& bounds) { return bounds.meets(shadow); };
+    tree.search(is_shaded, [&](std::size_t ray) {
+      if (!is_shaded(ray_bounds(ray))) return false;
+      windings[ray] += crossing(mesh, triangle, starts[ray]);
+      return false;
+    });
   });
-  for (const Ray& ray : rays) ray.part->dropped = ray.winding != 0;
+  for (std::size_t ray = 0; ray < rays.size(); ++ray) sender(ray).dropped = windings[ray] != 0;
   return removeDropped(mesh, parts);
 }
 
