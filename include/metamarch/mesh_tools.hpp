@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
+#include <optional>
 
 #include "metamarch/io.hpp"
 #include "metamarch/mesh.hpp"
@@ -33,8 +33,37 @@ std::size_t dropSmallParts(Mesh& mesh, double share, const Progress& progress = 
 /// how many were removed.
 std::size_t dropInnerShells(Mesh& mesh, const Progress& progress = {});
 
-/// Keeps about `share` of the triangles, or more where fewer would spoil the shape. The remaining
-/// vertices do not move, and a closed mesh stays closed. `progress` is as for writeMesh.
-void simplifyMesh(Mesh& mesh, double share, const std::function<void(double)>& progress = {});
+/// How far to simplify. Give at least one. Of `share` and `triangles` the smaller count holds, and
+/// `max_error` overrules both.
+struct SimplifyTarget {
+  /// About this share of the triangles. Alone, it keeps more where fewer would move the surface by
+  /// more than about 2% of the mesh's size.
+  std::optional<double> share{};
+  /// At most this many, unless no sound mesh with so few is found: every shell and handle stays.
+  std::optional<std::size_t> triangles{};
+  /// The result's deviation is at most this, in the mesh's units.
+  std::optional<double> max_error{};
+};
+
+struct SimplifyResult {
+  /// The furthest that any point of the result is from the input, or the other way round: their
+  /// Hausdorff distance. It is measured to within float32's rounding, and errs upward by up to
+  /// 0.5%.
+  double max_error = 0;
+};
+
+/// Removes vertices, first those that matter least to the shape and the colours. The others do not
+/// move and keep their channels, and all those on the border of an open mesh stay. The result is
+/// the same with any number of threads.
+///
+/// A sound mesh stays sound. Each step is checked before it is made, and is refused if it would
+/// change the topology, make triangles cross or lose their area, or turn a shell flat or inside
+/// out.
+SimplifyResult simplifyMeshTo(Mesh& mesh, const SimplifyTarget& target,
+                              const Progress& progress = {});
+
+/// Keeps about `share` of the triangles, or more where fewer would spoil the shape. It is
+/// simplifyMeshTo with only a share.
+void simplifyMesh(Mesh& mesh, double share, const Progress& progress = {});
 
 }  // namespace metamarch

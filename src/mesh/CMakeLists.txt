@@ -1,4 +1,3 @@
-find_package(meshoptimizer REQUIRED)
-target_link_libraries(metamarch PRIVATE meshoptimizer::meshoptimizer)
-
-target_sources(metamarch PRIVATE bounds_tree.cpp collapse.cpp geometry.cpp measure.cpp parts.cpp rings.cpp simplify.cpp)
+target_sources(metamarch PRIVATE bounds_tree.cpp geometry.cpp measure.cpp parts.cpp rings.cpp
+  simplify/collapse.cpp simplify/collision.cpp simplify/cost.cpp simplify/deviation.cpp
+  simplify/simplify.cpp simplify/surface.cpp)

@@ -5,51 +5,16 @@
 #include <numbers>
 #include <random>
 
-#include "metamarch/mesher.hpp"
-#include "tests/io/files.hpp"
+#include "tests/support/shapes.hpp"
+#include "tests/support/soundness.hpp"
 
 namespace metamarch {
 namespace {
 
-/// Two cones on a ring of `sides` vertices. Its tips are vertices 0 and 1.
-Mesh spindle(std::uint32_t sides) {
-  Mesh mesh;
-  mesh.positions = {{0, 0, 1}, {0, 0, -1}};
-  for (std::uint32_t i = 0; i < sides; ++i) {
-    const float angle = 2 * std::numbers::pi_v<float> * i / sides;
-    mesh.positions.push_back({std::cos(angle), std::sin(angle), 0});
-    mesh.triangles.push_back({0, 2 + i, 2 + (i + 1) % sides});
-    mesh.triangles.push_back({1, 2 + (i + 1) % sides, 2 + i});
-  }
-  return mesh;
-}
-
-/// An octahedron, which faces inward if `size` is negative.
-void addPart(Mesh& mesh, float x, float size) {
-  const auto base = static_cast<std::uint32_t>(mesh.positions.size());
-  const Mesh part = spindle(4);
-  for (const Vec3f& p : part.positions)
-    mesh.positions.push_back({x + size * p[0], size * p[1], size * p[2]});
-  for (const Triangle& t : part.triangles)
-    mesh.triangles.push_back({base + t[0], base + t[1], base + t[2]});
-}
-
-Mesh meshOf(int size, const std::function<float(float, float, float)>& field, bool open = false) {
-  std::vector<float> samples;
-  for (int n = 0; n < size * size * size; ++n) {
-    const auto place = [&](int index) { return 2.0F * (index % size) / (size - 1) - 1; };
-    samples.push_back(field(place(n), place(n / size), place(n / size / size)));
-  }
-  Mesh mesh;
-  Mesher({.backend = Backend::kCpu})
-      .mesh(Volume{.data = samples.data(), .dims = {size, size, size}}, {.level = 0, .open = open},
-            mesh);
-  return mesh;
-}
-
-float waves(float x, float y, float z) {
-  return std::sin(7 * x) * std::cos(7 * y) + std::sin(7 * y) * std::cos(7 * z) + std::sin(7 * z);
-}
+using test::addPart;
+using test::meshOf;
+using test::spindle;
+using test::waves;
 
 TEST(MeasureMesh, GivesAreaVolumeAndBox) {
   Mesh mesh = spindle(4);
@@ -127,6 +92,22 @@ TEST(DropParts, ACavityGoesWithWhatFloatsInIt) {
   EXPECT_NEAR(measureMesh(mesh).volume, 65.0 * 4 / 3, 1e-4);
 }
 
+TEST(DropParts, ManyCavitiesGoWithWhatFloatsInThem) {
+  // Noise, with a hollow in the middle that holds specks.
+  std::mt19937 random(5);
+  Mesh mesh = meshOf(20, [&](float x, float y, float z) {
+    const bool in_hollow = std::max({std::abs(x), std::abs(y), std::abs(z)}) < 0.6F;
+    return random() % 1000 - (in_hollow ? 900.5F : 40.5F);
+  });
+  const std::vector<test::Shell> before = test::shellsOf(mesh);
+  ASSERT_GT(std::ranges::count(before, true, &test::Shell::in_solid), 50);
+  ASSERT_GT(std::ranges::count(before, false, &test::Shell::in_solid), 50);
+  EXPECT_EQ(dropInnerShells(mesh), before.size() - 1);
+  EXPECT_TRUE(test::isSound(mesh));
+  EXPECT_NEAR(measureMesh(mesh).volume, std::ranges::max(before, {}, &test::Shell::volume).volume,
+              1e-3);
+}
+
 TEST(DropParts, AVertexInNoTriangleIsNotAPart) {
   Mesh mesh = spindle(4);
   mesh.positions.push_back({0, 0, 0});
@@ -143,7 +124,9 @@ TEST(MeshTools, ReportProgressAndLeaveTheMeshAloneWhenCancelled) {
   const std::function<void(Mesh&, const Progress&)> tools[] = {
       [](Mesh& m, const Progress& p) { measureMesh(m, MeshFormat::kStl, p); },
       [](Mesh& m, const Progress& p) { dropSmallParts(m, 0.1, p); },
-      [](Mesh& m, const Progress& p) { dropInnerShells(m, p); }};
+      [](Mesh& m, const Progress& p) { dropInnerShells(m, p); },
+      [](Mesh& m, const Progress& p) { simplifyMesh(m, 0.5, p); },
+      [](Mesh& m, const Progress& p) { simplifyMeshTo(m, {.max_error = 0.01}, p); }};
   for (const auto& tool : tools) {
     std::vector<double> heard;
     Mesh mesh = whole;
@@ -160,41 +143,6 @@ TEST(MeshTools, ReportProgressAndLeaveTheMeshAloneWhenCancelled) {
       EXPECT_TRUE(mesh == whole);
     }
   }
-}
-
-TEST(SimplifyMesh, ReachesTheShareAndKeepsTheShape) {
-  const auto ball = [](float x, float y, float z) { return 0.7F - x * x - y * y - z * z; };
-  for (Mesh mesh : {meshOf(40, ball), meshOf(40, waves)}) {
-    const MeshMeasures before = measureMesh(mesh);
-    const auto triangles = static_cast<double>(mesh.triangles.size());
-    simplifyMesh(mesh, 0.2);
-    const MeshMeasures after = measureMesh(mesh, MeshFormat::kStl);
-    EXPECT_TRUE(after.closed);
-    EXPECT_NEAR(static_cast<double>(mesh.triangles.size()) / triangles, 0.2, 0.01);
-    EXPECT_NEAR(after.volume / before.volume, 1, 0.02);
-    EXPECT_NEAR(after.area / before.area, 1, 0.02);
-    EXPECT_EQ(mesh.normals.size(), mesh.positions.size());
-  }
-}
-
-TEST(SimplifyMesh, NoiseStaysClosed) {
-  std::mt19937 random(3);
-  for (const double share : {0.5, 0.1, 1e-6}) {
-    Mesh mesh = meshOf(20, [&](float, float, float) { return random() % 1000 - 600.0F; });
-    const std::size_t before = mesh.triangles.size();
-    simplifyMesh(mesh, share);
-    EXPECT_TRUE(measureMesh(mesh, MeshFormat::kStl).closed);
-    EXPECT_LT(mesh.triangles.size(), before * 6 / 10);
-  }
-}
-
-TEST(SimplifyMesh, TakesAnOpenMesh) {
-  Mesh mesh = meshOf(40, waves, true);
-  const double area = measureMesh(mesh).area;
-  const std::size_t before = mesh.triangles.size();
-  simplifyMesh(mesh, 0.3);
-  EXPECT_LT(mesh.triangles.size(), before * 4 / 10);
-  EXPECT_NEAR(measureMesh(mesh).area / area, 1, 0.02);
 }
 
 }  // namespace
