@@ -237,10 +237,20 @@ void addExport(CLI::App& app, ExportArguments& arguments) {
       ->type_name("MM")
       ->transform(number(1e-6, 1e9));
   command
-      .add_option("--simplify", options.simplify,
+      .add_option("--simplify", options.simplify.share,
                   "Keep about this share of the triangles, like 0.1")
       ->type_name("SHARE")
       ->transform(number(1e-9, 1));
+  command
+      .add_option("--triangles", options.simplify.triangles,
+                  "Simplify to at most this many triangles")
+      ->type_name("N")
+      ->transform(wholeNumber(4));
+  command
+      .add_option("--max-error", options.simplify.max_error,
+                  "Simplify as far as this deviation allows, in the output's units")
+      ->type_name("D")
+      ->transform(number(0));
   command
       .add_option("--drop-small", options.drop_small,
                   "Drop parts with less than this share of the largest one's volume")

@@ -19,12 +19,14 @@ namespace metamarch {
 namespace {
 
 Json membersOf(const std::string& output, const ExportResult& result) {
-  return {{"output", output},
-          {"vertices", result.vertices},
-          {"triangles", result.triangles},
-          {"area", result.measures.area},
-          {"volume", result.measures.volume},
-          {"closed", result.measures.closed}};
+  Json members = {{"output", output},
+                  {"vertices", result.vertices},
+                  {"triangles", result.triangles},
+                  {"area", result.measures.area},
+                  {"volume", result.measures.volume},
+                  {"closed", result.measures.closed}};
+  if (result.max_error) members["max_error"] = *result.max_error;
+  return members;
 }
 
 /// Shows an export on standard error, and cancels it on Ctrl-C.
@@ -91,6 +93,7 @@ void printSummary(const std::string& output, const ExportResult& result) {
             << showCount(result.triangles) << " triangles, area " << showNumber(measures.area)
             << (measures.closed ? ", volume " + showNumber(measures.volume) + ", closed"
                                 : ", not closed");
+  if (result.max_error) std::cout << ", simplified within " << showNumber(*result.max_error, 3);
   if (result.dropped_parts > 0) std::cout << ", parts dropped: " << showCount(result.dropped_parts);
   std::cout << '\n';
 }
@@ -149,6 +152,7 @@ void exportRange(const ExportArguments& arguments, const Input& input) {
     total.measures.area += result.measures.area;
     total.measures.volume += result.measures.volume;
     total.measures.closed = total.measures.closed && result.measures.closed;
+    total.max_error = std::max(total.max_error, result.max_error);
     Json members = {{"frame", frame}};
     members.update(membersOf(path, result));
     list.push_back(members);

@@ -17,10 +17,10 @@ struct ExportOptions {
   MesherOptions mesher{};   ///< Here Backend::kAuto leaves it to chooseBackend.
   bool drop_inner = false;  ///< Fills cavities.
   double drop_small = 0;    ///< Drops parts with less than this share of the largest one's volume.
-  double simplify = 1;      ///< The share of the triangles to keep.
   bool z_up = false;        ///< Turns y, which is up in a scene, into z, which is up in a slicer.
   /// Scales the mesh so that its longest side is this many millimetres. GLB is written in metres.
   std::optional<double> size_mm{};
+  SimplifyTarget simplify{};  ///< With nothing set, the mesh is left whole.
   bool operator==(const ExportOptions&) const = default;
 };
 
@@ -31,6 +31,7 @@ struct ExportResult {
   std::size_t triangles = 0;
   MeshMeasures measures{};  ///< Of the file as written.
   std::size_t dropped_parts = 0;
+  std::optional<double> max_error{};  ///< Of simplifying, in the output's units.
   double mesh_ms = 0;
   double check_ms = 0;
   double write_ms = 0;

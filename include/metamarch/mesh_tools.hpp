@@ -43,6 +43,7 @@ struct SimplifyTarget {
   std::optional<std::size_t> triangles{};
   /// The result's deviation is at most this, in the mesh's units.
   std::optional<double> max_error{};
+  bool operator==(const SimplifyTarget&) const = default;
 };
 
 struct SimplifyResult {
@@ -53,8 +54,8 @@ struct SimplifyResult {
 };
 
 /// Removes vertices, first those that matter least to the shape and the colours. The others do not
-/// move and keep their channels, and all those on the border of an open mesh stay. The result is
-/// the same with any number of threads.
+/// move and keep their channels, and all those on the border of an open mesh stay. The result has
+/// the same bounds, and is the same with any number of threads.
 ///
 /// A sound mesh stays sound. Each step is checked before it is made, and is refused if it would
 /// change the topology, make triangles cross or lose their area, or turn a shell flat or inside

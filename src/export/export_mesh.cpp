@@ -28,15 +28,22 @@ void dropParts(Mesh& mesh, const ExportOptions& options, const Progress& progres
   }
 }
 
-void simplify(Mesh& mesh, const ExportOptions& options, const Progress& progress,
-              ExportResult& result) {
-  if (options.simplify >= 1 || mesh.triangles.empty()) return;
+void simplifyIfAsked(Mesh& mesh, SimplifyTarget target, const Progress& progress,
+                     ExportResult& result) {
+  if (target.share >= 1) target.share.reset();
+  if (target == SimplifyTarget{}) return;
   const auto before = static_cast<double>(mesh.triangles.size());
-  simplifyMesh(mesh, options.simplify, progress);
-  const double kept = static_cast<double>(mesh.triangles.size()) / before;
-  if (kept > 1.1 * options.simplify) {
-    result.warnings.emplace_back("kept " + showNumber(100 * kept, 3) +
-                                 "% of the triangles, since fewer would spoil the shape");
+  result.max_error = simplifyMeshTo(mesh, target, progress).max_error;
+  const std::size_t kept = mesh.triangles.size();
+  const char* cause =
+      target.max_error ? "fewer would deviate too far" : "fewer would spoil the shape";
+  if (target.triangles && kept > *target.triangles) {
+    result.warnings.emplace_back(
+        "kept " + showCount(kept) + " triangles, since " +
+        (target.max_error ? cause : "every part and handle needs some; drop small parts first"));
+  } else if (target.share && static_cast<double>(kept) > 1.1 * *target.share * before) {
+    result.warnings.emplace_back("kept " + showNumber(100 * static_cast<double>(kept) / before, 3) +
+                                 "% of the triangles, since " + cause);
   }
 }
 
@@ -102,9 +109,10 @@ void finishExport(Mesh& mesh, const std::filesystem::path& path, const ExportOpt
                   const StageProgress& progress, ExportResult& result) {
   const MeshFormat format = meshFormatOf(path);
   dropParts(mesh, options, progress(ExportStage::kDroppingParts), result);
-  simplify(mesh, options, progress(ExportStage::kSimplifying), result);
   if (options.z_up) standOnZ(mesh);
   if (options.size_mm) resize(mesh, *options.size_mm / (format == MeshFormat::kGlb ? 1000 : 1));
+  // Last, so that it checks and measures the very numbers that are written.
+  simplifyIfAsked(mesh, options.simplify, progress(ExportStage::kSimplifying), result);
 
   Stopwatch stopwatch;
   result.vertices = mesh.positions.size();

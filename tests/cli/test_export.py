@@ -112,6 +112,22 @@ class Printing(ProgramTest):
         self.assertTrue(less["closed"])
         self.assert_nothing_to_repair("a.stl")
 
+    def test_simplifying_to_a_count_or_a_deviation_keeps_the_size(self) -> None:
+        ball = [self.save("a.npy", distances(48) - 20), "a.ply", "--size-mm", 100]
+        self.assertNotIn("max_error", self.export(*ball))
+        few = self.export(*ball, "--triangles", 300)
+        self.assertIn(few["triangles"], (298, 300))
+        self.assert_near(np.subtract(few["bbox_max"], few["bbox_min"]), 100, 1e-4)
+
+        near = self.export(*ball, "--max-error", 0.5)
+        vertices, faces = read_ply(self.folder / "a.ply")
+        points = columns(vertices) - np.add(near["bbox_max"], near["bbox_min"]) / 2
+        sagged = 50 - np.linalg.norm(points[faces].mean(1), axis=1).min()
+        self.assertTrue(0.3 < sagged <= near["max_error"] + 0.05, sagged)
+        self.assertLessEqual(near["max_error"], 0.5)
+        self.export(*ball, "--max-error", 0.5, "--triangles", 50)
+        self.assertIn("fewer would deviate too far", self.stderr)
+
     def test_droplets_and_cavities_are_dropped(self) -> None:
         solid = distances() < 8
         hollow = solid & (distances() > 4)

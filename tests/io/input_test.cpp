@@ -156,7 +156,7 @@ TEST_F(InputTest, NoCallIsUpsetByTheCallersCancelledTaskGroup) {
       out.files.push_back(contentsOf(folder_ / name));
     }
     exportMesh(loaded.source, loaded.options, folder_ / "b.ply",
-               {.drop_inner = true, .drop_small = 0.1, .simplify = 0.5});
+               {.drop_inner = true, .drop_small = 0.1, .simplify = {.share = 0.5}});
     out.files.push_back(contentsOf(folder_ / "b.ply"));
     const FileFrame cloud = InputFile(folder_ / "a.ply").read();
     const auto& particles = std::get<Particles>(cloud.source);

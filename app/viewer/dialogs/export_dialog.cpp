@@ -44,6 +44,8 @@ class Report final : public Dialog {
                             showNumber(sides.z, 4) + in(""));
     ui::readout("Area", showNumber(measures.area) + in("²"));
     ui::readout("Volume", showNumber(measures.volume) + in("³"));
+    if (result_.max_error)
+      ui::readout("Simplified within", showNumber(*result_.max_error, 2) + in(""));
     if (result_.dropped_parts > 0) ui::readout("Parts dropped", showCount(result_.dropped_parts));
     ui::readout("Closed", measures.closed ? "✓ Yes, watertight" : "No",
                 measures.closed ? ui::color::kGood : ui::color::kWarning);
@@ -70,9 +72,9 @@ class Exporting final : public Dialog, ExportListener {
         .mesher = {.backend = studio.route.backend, .threads = studio.route.threads},
         .drop_inner = choices.fill_cavities,
         .drop_small = choices.drop_droplets ? kDropletShare : 0,
-        .simplify = choices.keep_percent / 100,
         .z_up = choices.stand_up && canStandUp(studio, meshFormatOf(path)),
-        .size_mm = choices.resize ? std::optional(choices.size_mm) : std::nullopt};
+        .size_mm = choices.resize ? std::optional(choices.size_mm) : std::nullopt,
+        .simplify = {.share = choices.keep_percent / 100}};
     units_ = !choices.resize                          ? document.units()
              : meshFormatOf(path) == MeshFormat::kGlb ? "m"
                                                       : "mm";

@@ -60,6 +60,22 @@ double deviationToAllow(const Box& box, const SimplifyTarget& target) {
   return kSpoilt * std::ranges::max(difference(box.max, box.min));
 }
 
+/// The vertices that must stay, in order: those on the border, and one on each side of the mesh's
+/// box, so that a print keeps its size.
+std::vector<std::uint32_t> fixedVertices(const Mesh& mesh, const Box& box,
+                                         std::vector<std::uint32_t> border) {
+  std::array<std::uint32_t, 6> outermost{};
+  parallelFor(outermost.size(), [&](std::size_t side) {
+    const double wall = (side < 3 ? box.min : box.max)[side % 3];
+    const auto found =
+        std::ranges::find(mesh.positions, wall, [side](const Vec3f& p) { return p[side % 3]; });
+    outermost[side] = static_cast<std::uint32_t>(found - mesh.positions.begin());
+  });
+  border.insert(border.end(), outermost.begin(), outermost.end());
+  std::ranges::sort(border);
+  return border;
+}
+
 std::vector<Triangle> trianglesOf(const simplify::Surface& surface) {
   std::vector<Triangle> triangles(surface.faces.size());
   parallelFor(triangles.size(), [&](std::size_t i) { triangles[i] = surface.faces[i].corners; });
@@ -89,7 +105,7 @@ SimplifyResult simplifyMeshTo(Mesh& mesh, const SimplifyTarget& target, const Pr
   simplify::CollapseJob job = {.input = input,
                                .colors = mesh.colors,
                                .closed = border.empty(),
-                               .fixed = border,
+                               .fixed = fixedVertices(mesh, box, border),
                                .faces = count,
                                .cost = std::max(allowed * kCostShare, rounding / 1024),
                                .gap = 2 * rounding};
