@@ -55,7 +55,7 @@ struct SimplifyResult {
 
 /// Removes vertices, first those that matter least to the shape and the colours. The others do not
 /// move and keep their channels, and all those on the border of an open mesh stay. The result has
-/// the same bounds, and is the same with any number of threads.
+/// the same longest side, and is the same with any number of threads.
 ///
 /// A sound mesh stays sound. Each step is checked before it is made, and is refused if it would
 /// change the topology, make triangles cross or lose their area, or turn a shell flat or inside

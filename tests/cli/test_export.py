@@ -114,14 +114,16 @@ class Printing(ProgramTest):
 
     def test_simplifying_to_a_count_or_a_deviation_keeps_the_size(self) -> None:
         ball = [self.save("a.npy", distances(48) - 20), "a.ply", "--size-mm", 100]
-        self.assertNotIn("max_error", self.export(*ball))
+        whole = self.export(*ball)
+        self.assertNotIn("max_error", whole)
+        centre = np.add(whole["bbox_max"], whole["bbox_min"]) / 2
         few = self.export(*ball, "--triangles", 300)
         self.assertIn(few["triangles"], (298, 300))
-        self.assert_near(np.subtract(few["bbox_max"], few["bbox_min"]), 100, 1e-4)
+        self.assert_near(np.subtract(few["bbox_max"], few["bbox_min"]).max(), 100, 1e-4)
 
         near = self.export(*ball, "--max-error", 0.5)
         vertices, faces = read_ply(self.folder / "a.ply")
-        points = columns(vertices) - np.add(near["bbox_max"], near["bbox_min"]) / 2
+        points = columns(vertices) - centre
         sagged = 50 - np.linalg.norm(points[faces].mean(1), axis=1).min()
         self.assertTrue(0.3 < sagged <= near["max_error"] + 0.05, sagged)
         self.assertLessEqual(near["max_error"], 0.5)

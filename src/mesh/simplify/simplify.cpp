@@ -60,18 +60,16 @@ double deviationToAllow(const Box& box, const SimplifyTarget& target) {
   return kSpoilt * std::ranges::max(difference(box.max, box.min));
 }
 
-/// The vertices that must stay, in order: those on the border, and one on each side of the mesh's
-/// box, so that a print keeps its size.
+/// The vertices that must stay, in order: those on the border, and one at each end of the longest
+/// side, so that a print keeps its size. Where that end is flat, the one is a corner of it.
 std::vector<std::uint32_t> fixedVertices(const Mesh& mesh, const Box& box,
                                          std::vector<std::uint32_t> border) {
-  std::array<std::uint32_t, 6> outermost{};
-  parallelFor(outermost.size(), [&](std::size_t side) {
-    const double wall = (side < 3 ? box.min : box.max)[side % 3];
-    const auto found =
-        std::ranges::find(mesh.positions, wall, [side](const Vec3f& p) { return p[side % 3]; });
-    outermost[side] = static_cast<std::uint32_t>(found - mesh.positions.begin());
+  const Vec3 sides = difference(box.max, box.min);
+  const auto axis = std::ranges::max_element(sides) - sides.begin();
+  const auto ends = std::ranges::minmax_element(mesh.positions, {}, [axis](const Vec3f& p) {
+    return Vec3f{p[axis], p[(axis + 1) % 3], p[(axis + 2) % 3]};
   });
-  border.insert(border.end(), outermost.begin(), outermost.end());
+  for (const auto end : {ends.min, ends.max}) border.push_back(end - mesh.positions.begin());
   std::ranges::sort(border);
   return border;
 }
