@@ -64,7 +64,7 @@ __global__ void __launch_bounds__(kThreads)
     classifyFieldKernel(Setting setting, Surface surface, FieldView<Field> field, Turn turn) {
   __shared__ NearbyList lists[kWarps];
   const Lattice& lattice = setting.lattice;
-  const std::uint32_t slots = surface.usableSlots();
+  const std::uint32_t slots = surface.usableSlots(surface.counters);
   for (std::uint32_t slot = firstItem(turn); slot < slots; slot += itemStride(turn)) {
     Brick& brick = surface.bricks[slot];
     const Int3 at = brick.at;

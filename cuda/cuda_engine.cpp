@@ -2,6 +2,7 @@
 // work within the room they have, and a run that needed more is repeated with more.
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "cuda/device_memory.hpp"
 #include "cuda/field_pipeline.hpp"
@@ -120,12 +121,15 @@ class CudaEngine final : public Engine {
   }
 
   void count(const Run& run, Pipeline& pipeline) {
-    check(cudaMemsetAsync(run.surface.counters, 0, sizeof(Counters), run.stream), "start a run");
+    if (!std::exchange(counters_are_zero_, false)) {
+      check(cudaMemsetAsync(run.surface.counters, 0, sizeof(Counters), run.stream), "start a run");
+    }
     pipeline.survey(run);
     clock_.mark(StageClock::kSurveyed, run);
     pipeline.classify(run);
     clock_.mark(StageClock::kClassified, run);
     scan(run, report_.get());
+    counters_are_zero_ = true;
     clock_.mark(StageClock::kScanned, run);
   }
 
@@ -138,9 +142,12 @@ class CudaEngine final : public Engine {
   Surface surfaceFor(const Lattice& lattice, std::size_t slots) {
     const std::size_t blocks = lattice.blockCount();
     const std::size_t most = blocks * kBricksInBlock;
-    return {blocks_.reserve<Block>(blocks), bricks_.reserve<Brick>(std::min(slots, most)),
+    Counters* counters = counters_.reserve<Counters>(2);
+    return {blocks_.reserve<Block>(blocks),
+            bricks_.reserve<Brick>(std::min(slots, most)),
             groups_.reserve<Counts<std::uint64_t>>(blocks / kGroupBlocks + 1),
-            counters_.reserve<Counters>(1),
+            counters,
+            counters + 1,
             static_cast<std::uint32_t>(std::min(bricks_.bytes() / sizeof(Brick), most))};
   }
 
@@ -162,6 +169,7 @@ class CudaEngine final : public Engine {
   DeviceBuffer bricks_;
   DeviceBuffer groups_;
   DeviceBuffer counters_;
+  bool counters_are_zero_ = false;
 };
 
 }  // namespace

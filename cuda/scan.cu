@@ -22,7 +22,7 @@ using GroupScan = cub::BlockScan<Large, kScanThreads, cub::BLOCK_SCAN_WARP_SCANS
 __device__ __forceinline__ Small scanBricks(const Surface& surface, std::uint32_t block_count) {
   __shared__ BrickScan::TempStorage storage;
   const std::uint32_t index = blockIdx.x * kGroupBlocks + threadIdx.x / kThreadsPerBlock;
-  const bool usable = index < block_count && surface.usableSlots() != 0;
+  const bool usable = index < block_count && surface.usableSlots(surface.counters) != 0;
   const Block block = usable ? surface.blocks[index] : Block{};
   const int skipped = threadIdx.x % kThreadsPerBlock * kBricksPerThread;
   const int own = countBits(block.bricks) - skipped;
@@ -83,8 +83,10 @@ __global__ void __launch_bounds__(kScanThreads)
 
   const Large total = scanGroups(surface.groups);
   if (threadIdx.x == 0) {
-    surface.counters->total = total;
-    *report = {total, surface.counters->slots, gridDim.x};
+    const Counters result{total, surface.counters->slots, gridDim.x};
+    *report = result;
+    *surface.scanned = result;
+    *surface.counters = {};
   }
 }
 

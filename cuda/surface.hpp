@@ -37,7 +37,6 @@ struct Brick {
   BrickBits bits;
 };
 
-/// Zero at the start of a run.
 struct Counters {
   Counts<std::uint64_t> total;
   std::uint32_t slots;  ///< If it exceeds the capacity, later stages do nothing.
@@ -48,12 +47,15 @@ struct Surface {
   Block* blocks;
   Brick* bricks;
   Counts<std::uint64_t>* groups;  ///< Each group's count, until the scan makes it its first index.
+  /// What a run counts in. The scan moves it to `scanned` and leaves it zero, which saves the next
+  /// run a launch to clear it.
   Counters* counters;
+  Counters* scanned;
   std::uint32_t capacity;  ///< Slots.
 
   /// How many slots hold a brick: none if they ran out.
-  METAMARCH_HD std::uint32_t usableSlots() const {
-    return counters->slots <= capacity ? counters->slots : 0;
+  METAMARCH_HD std::uint32_t usableSlots(const Counters* from) const {
+    return from->slots <= capacity ? from->slots : 0;
   }
 };
 
