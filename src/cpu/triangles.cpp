@@ -33,23 +33,31 @@ HWY_INLINE void addBrickIndices(const Lattice& lattice, const Surface& surface, 
   }
 }
 
-/// Lists the edge under each corner of each of a brick's triangles, and returns how many there are.
-HWY_INLINE int listCorners(const Setting& setting, Int3 at, const BrickBits& bits,
-                           std::uint16_t* corners) {
-  const Int3 first = setting.lattice.firstSample(at);
-  std::int32_t cells[kMaxBrickCells + kListSlack];
-  int cell_count = 0;
-  for (int z = 0; z < kBrickCells; ++z) {
-    const Bits active =
-        findCrossings(setting.lattice, first, z, bits.layers[z], bits.layers[z + 1]).cells;
-    cell_count = appendIds(active, edgeId(0, z, 0), cells, cell_count);
-  }
+/// A brick's active cells.
+struct ActiveCells {
+  std::int32_t ids[kMaxBrickCells + kListSlack];
+  int count = 0;
+  Bits in_any_layer = 0;
+  Bits in_last_layer = 0;
 
+  HWY_INLINE ActiveCells(const Lattice& lattice, Int3 at, const BrickBits& bits) {
+    const Int3 first = lattice.firstSample(at);
+    for (int z = 0; z < kBrickCells; ++z) {
+      in_last_layer = findCrossings(lattice, first, z, bits.layers[z], bits.layers[z + 1]).cells;
+      in_any_layer |= in_last_layer;
+      count = appendIds(in_last_layer, edgeId(0, z, 0), ids, count);
+    }
+  }
+};
+
+/// Lists the edge under each corner of each of a brick's triangles, and returns how many there are.
+HWY_INLINE int listCorners(const Setting& setting, const ActiveCells& cells, const BrickBits& bits,
+                           std::uint16_t* corners) {
   // Every cell copies a whole row of the table, and keeps as much of it as its case has.
   const hn::CappedTag<std::uint16_t, 16> tag;
   const CaseCorners* cases = kCornerTable.cases[setting.placement.mirrored ? 1 : 0];
   int count = 0;
-  for (const int cell : std::span(cells, cell_count)) {
+  for (const int cell : std::span(cells.ids, cells.count)) {
     const Bits* layers = &bits.layers[cell >> 6];
     const CaseCorners& row = cases[caseOf(layers[0], layers[1], cell & 63)];
     const auto id = hn::Set(tag, static_cast<std::uint16_t>(cell));
@@ -77,13 +85,18 @@ void writeTriangles(const Setting& setting, const Surface& surface, std::uint32_
   for (Bits rest = block.bricks; rest != 0; rest &= rest - 1) {
     const Int3 at = brickAt(block_at, lowestBit(rest));
     const Brick& brick = surface.brick(block, lowestBit(rest));
+    const ActiveCells cells(lattice, at, brick.bits);
+    // The cells of a layer that touch each side: all, the last column, the last row, and both.
+    constexpr Bits kTouching[] = {~Bits{0}, 0x4040404040404040, Bits{0xFF} << 48, Bits{1} << 54};
     METAMARCH_UNROLL
     for (int side = 0; side < 4; ++side) {
+      if ((cells.in_any_layer & kTouching[side]) == 0) continue;
       const Int3 beside = at + Int3{side & 1, side >> 1, 0};
       addBrickIndices(lattice, surface, beside, side, 0, kBrickCells, indices);
+      if ((cells.in_last_layer & kTouching[side]) == 0) continue;
       addBrickIndices(lattice, surface, beside + Int3{0, 0, 1}, side, kBrickCells, 1, indices);
     }
-    const int count = listCorners(setting, at, brick.bits, corners);
+    const int count = listCorners(setting, cells, brick.bits, corners);
     // Two loops, because the first one vectorises.
     for (int i = 0; i < count; ++i) {
       runs[i] = static_cast<std::uint8_t>(VertexIndices::runOf(corners[i]));
