@@ -16,7 +16,7 @@ namespace metamarch {
 namespace {
 
 // All in nanoseconds.
-constexpr double kStartingCuda = 280e6;  // And ending it, when the process does.
+constexpr double kStartingCuda = 300e6;  // And ending it, when the process does.
 constexpr double kBusPerByte = 0.06;
 constexpr double kWritingPerTriangle = 12;
 // On one core:
@@ -24,8 +24,8 @@ constexpr double kCopyingPerByte = 0.15;
 constexpr double kClassifyingPerByte = 0.2;
 constexpr double kPerTriangle = 20;
 constexpr double kPerTriangleAndElement = 1.5;  // For each element that reaches the triangle.
-constexpr double kPerElement = 60;
-constexpr double kPerElementAndBrick = 8;  // For each brick that an element reaches.
+constexpr double kPerElement = 550;  // Most of it is cache misses, among millions in no order.
+constexpr double kPerElementAndBrick = 4;  // For each brick that an element reaches.
 
 /// How many cores a GPU is worth, to be safe with a modest one.
 constexpr double kCoresInGpu = 200;
