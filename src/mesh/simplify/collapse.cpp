@@ -77,7 +77,7 @@ class Collapser {
     // A round takes time for every face, so the last few candidates in a thousand are left, unless
     // they may lead to the count.
     return threshold < costLimit() ||
-           1000 * candidates.size() > std::min(movable_.size(), 10 * wanted);
+           1000 * candidates.size() > std::min(movable_.size(), 10 * wanted) || forgetRefusals();
   }
 
   Collapsed finish() {
@@ -202,6 +202,17 @@ class Collapser {
     });
   }
 
+  /// What was in a collapse's way may have gone since, if the surface has lost a hundredth of its
+  /// faces. Returns whether there is any to try again.
+  bool forgetRefusals() {
+    const std::size_t faces = surface_.faces.size();
+    if (100 * faces > 99 * std::exchange(faces_when_forgotten_, faces)) return false;
+    const Vertices refused =
+        filter(movable_, [&](std::uint32_t vertex) { return states_[vertex].refused != 0; });
+    forEachOf(refused, kLightRun, [&](std::uint32_t vertex) { states_[vertex].cost = kUnknown; });
+    return refused.size() > 0;
+  }
+
   Vertices cheapest(Vertices vertices, std::size_t count) const {
     if (vertices.size() <= count) return vertices;
     const auto rank = [&](std::uint32_t vertex) { return std::pair(states_[vertex].cost, vertex); };
@@ -265,6 +276,7 @@ class Collapser {
   Array<std::uint32_t> makers_;
   Vertices movable_;
   float allowed_ = 0;  ///< The highest threshold so far.
+  std::size_t faces_when_forgotten_ = surface_.faces.size();
 };
 
 }  // namespace
