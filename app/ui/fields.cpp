@@ -26,6 +26,9 @@ void endField(std::string_view label, std::string_view tip) {
 
 bool accept(double& value, double edited, const Range& range) {
   if (edited == value || !std::isfinite(edited)) return false;
+  // A number takes effect as it is typed, and 0.5 starts out as 0.
+  const bool typing = ImGui::IsAnyItemActive() && ImGui::GetIO().WantTextInput;
+  if (typing && edited < range.min) return false;
   value = std::clamp(edited, range.min, range.max);
   return true;
 }

@@ -8,6 +8,7 @@
 #include "app/ui/widgets.hpp"
 #include "app/viewer/dialogs/file_flow.hpp"
 #include "app/viewer/film/film.hpp"
+#include "base/text.hpp"
 
 namespace metamarch::viewer {
 namespace {
@@ -161,6 +162,7 @@ void App::updateMesh() {
     feed_.request(studio_.document.job(), studio_.route);
     if (!feed_.collect()) return;
     good_samples_ = feed_.status().options.samples;
+    good_cell_ = feed_.status().options.cell;
   } catch (const Error& error) {
     recoverFrom(error.what(), error.kind());
   } catch (const std::exception&) {  // No memory, or none for another thread.
@@ -175,8 +177,13 @@ void App::recoverFrom(const std::string& failure, Error::Kind kind) {
   int& samples = studio_.document.samples;
   const int fewer = good_samples_ > 0 && good_samples_ < samples ? good_samples_ : samples / 2;
   std::string remedy;
-  if (kind == Error::Kind::kTooLarge && !studio_.document.isVolume() && fewer >= 16) {
-    if (!std::exchange(studio_.document.cell, std::nullopt)) samples = fewer;
+  std::optional<double>& cell = studio_.document.cell;
+  const bool too_fine = kind == Error::Kind::kTooLarge && !studio_.document.isVolume();
+  if (too_fine && cell && good_cell_ && *good_cell_ > *cell) {
+    cell = good_cell_;
+    remedy = ". Back at cells of " + showNumber(*good_cell_) + '.';
+  } else if (too_fine && fewer >= 16) {
+    if (!std::exchange(cell, std::nullopt)) samples = fewer;
     remedy = ". Back at " + std::to_string(samples) + " samples.";
   } else if (kind != Error::Kind::kInvalidInput && studio_.route.backend == Backend::kCuda) {
     studio_.route.backend = Backend::kCpu;

@@ -81,6 +81,7 @@ class App {
   std::string title_;
   int documents_shown_ = 0;
   int good_samples_ = 0;  ///< The last that could be meshed.
+  std::optional<double> good_cell_;
   bool mesh_changed_ = true;
   int frames_owed_ = 0;  ///< ImGui takes a few frames to settle after an event.
   bool tooltip_owed_ = false;

@@ -65,6 +65,10 @@ class DataTest(WindowTest):
         window.wait_for("cell", 0.25)
         window.fill("Cell", "0.125")
         window.wait_for("cell", 0.125)
+        self.assertFalse(window.value("error"))  # Although it began as 0.
+        window.fill("Cell", "0")
+        refusal = window.wait_until("the refusal", lambda: window.value("error"))
+        self.assertIn("Back at cells of 0.125", refusal)
         window.click("Samples/64")
         window.wait_for("meshed_samples", 64)
         self.assertFalse(window.shows("Cell"))
