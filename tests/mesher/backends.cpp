@@ -43,9 +43,7 @@ std::string nameOf(const testing::TestParamInfo<BackendChoice>& choice) {
 INSTANTIATE_TEST_SUITE_P(, Conformance, testing::Values(kCuda, kCpu, kAvx2, kSse4, kBaseline),
                          nameOf);
 INSTANTIATE_TEST_SUITE_P(, LargeInput, testing::Values(kCuda, kCpu), nameOf);
-#if METAMARCH_HAS_CUDA
 INSTANTIATE_TEST_SUITE_P(, Cuda, testing::Values(kCuda), nameOf);
-#endif
 
 }  // namespace
 }  // namespace metamarch::test
