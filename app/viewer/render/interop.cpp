@@ -113,6 +113,9 @@ class InteropMesher::State {
 
   void mesh(ResidentSource& source, const MeshJob& job, const Progress& progress) {
     try {
+      // Now, and not when the mesher asks: each hand-over between OpenGL and CUDA takes 0.1 ms, and
+      // measuring particles before it would add two.
+      buffers_.map();
       target_.describe(source.mesh(mesher_, job, buffers_, progress));
     } catch (...) {
       target_.describe({});  // The buffers may hold half a mesh.
