@@ -16,7 +16,8 @@
 namespace metamarch {
 namespace {
 
-constexpr double kNobody = std::numeric_limits<double>::infinity();  ///< The distance to no neighbour.
+/// The distance to no neighbour.
+constexpr double kNobody = std::numeric_limits<double>::infinity();
 constexpr std::size_t kNeighbours = 6;
 constexpr std::size_t kWitnesses = 127;
 

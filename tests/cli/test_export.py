@@ -113,7 +113,7 @@ class Printing(ProgramTest):
         self.assert_nothing_to_repair("a.stl")
 
     def test_simplifying_to_a_count_or_a_deviation_keeps_the_size(self) -> None:
-        ball = [self.save("a.npy", distances(48) - 20), "a.ply", "--size-mm", 100]
+        ball = (self.save("a.npy", distances(48) - 20), "a.ply", "--size-mm", 100)
         whole = self.export(*ball)
         self.assertNotIn("max_error", whole)
         centre = np.add(whole["bbox_max"], whole["bbox_min"]) / 2

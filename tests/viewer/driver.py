@@ -1,8 +1,8 @@
 """Runs the real window on a display of its own, and works it with a real mouse and keyboard.
 
 The window says where its widgets are and what they show in the file that METAMARCH_UI_REPORT names
-(see app/ui/test_report.hpp). All input goes through the X server, by xdotool. METAMARCH_PROGRAM names the
-program; ctest sets it.
+(see app/ui/test_report.hpp). All input goes through the X server, by xdotool.
+METAMARCH_PROGRAM names the program; ctest sets it.
 """
 
 import json
