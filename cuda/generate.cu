@@ -45,7 +45,7 @@ __device__ __forceinline__ void generateBricks(const Setting& setting, const Sur
   }
 }
 
-// Each kernel is built twice. The plain one, for the usual job, overwrites the arguments that it
+// Each kernel has a plain form, for the usual job, which overwrites the arguments that it
 // knows with constants, so that the compiler drops what it has no use for. On an H100 that is 3 to
 // 5% of its time.
 bool isPlain(const VertexArrays& out) {
@@ -83,7 +83,7 @@ __global__ void __launch_bounds__(kThreads)
   });
 }
 
-template <class Field, bool Plain>
+template <class Field, bool Plain, bool Blends>
 __global__ void __launch_bounds__(kThreads)
     generateFieldKernel(Setting setting, Surface surface, FieldView<Field> field, Turn turn,
                         Output out) {
@@ -92,10 +92,11 @@ __global__ void __launch_bounds__(kThreads)
     assumePlain(out.vertices);
     setting.lattice.shift = {};
     turn = {};
+    __builtin_assume((out.vertices.colors != nullptr) == Blends);
   }
   const auto always = [](Int3) { return true; };
   generateBricks(setting, surface, turn, out, always, [&](Int3 at) {
-    return FieldPlacer<Field>{nearBrick(setting.lattice, field, at, lists[warpIndex()])};
+    return FieldPlacer<Field, Blends>{nearBrick(setting.lattice, field, at, lists[warpIndex()])};
   });
 }
 
@@ -114,9 +115,10 @@ template <class Field>
 void generateFrom(const Run& run, const FieldView<Field>& field, Turn turn, const Output& out) {
   const bool plain =
       isPlain(out.vertices) && run.setting.lattice.shift == Int3{} && turn.count == 1;
-  launchOverSlots("generate the mesh",
-                  plain ? generateFieldKernel<Field, true> : generateFieldKernel<Field, false>, run,
-                  turn, field, turn, out);
+  const auto kernel = !plain                           ? generateFieldKernel<Field, false, true>
+                      : out.vertices.colors != nullptr ? generateFieldKernel<Field, true, true>
+                                                       : generateFieldKernel<Field, true, false>;
+  launchOverSlots("generate the mesh", kernel, run, turn, field, turn, out);
 }
 
 }  // namespace

@@ -32,14 +32,15 @@ struct VolumePlacer {
   }
 };
 
-template <class Field>
+/// `Blends` colours or an attribute.
+template <class Field, bool Blends>
 struct FieldPlacer {
   static constexpr bool kIsField = true;
   Nearby<Field> nearby;
 
   __device__ __forceinline__ scalar::Crossing place(const scalar::Edge& edge, int,
                                                     const Level& level, scalar::Triple& color) {
-    return scalar::refine<Field, true>(nearby, edge, level, color);
+    return scalar::refine<Field, Blends>(nearby, edge, level, color);
   }
 };
 
