@@ -3,7 +3,6 @@
 namespace metamarch {
 namespace {
 
-using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using Table = FileTest;

@@ -41,6 +41,7 @@ TEST_P(Conformance, WithACellWhatStandsStillKeepsItsVertices) {
       EXPECT_TRUE(keepsItsVerticesIn(alone, mesh(scene, kOptions)));
     }
     std::vector<Vec3f> positions;
+    positions.reserve(301);
     for (int i = 0; i < 300; ++i)
       positions.push_back({std::sin(1.0F * i), std::sin(2.3F * i), 0.003F * i});
     const Mesh alone =
