@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <csignal>
 #include <iostream>
 
@@ -65,7 +66,8 @@ void ProgressBar::update(std::string_view label, double share) {
   line += label;
   const double elapsed = std::chrono::duration<double>(now - start_).count();
   if (elapsed > 2 && share > 0.01) {
-    line += ", about " + std::to_string(static_cast<long>(elapsed / share - elapsed)) + " s left";
+    const long seconds = std::max(1L, std::lround(elapsed / share - elapsed));
+    line += ", about " + std::to_string(seconds) + " s left";
   }
   std::cerr << (on_terminal_ ? '\r' + line + "\x1b[K" : line + '\n');
   visible_ = on_terminal_;
