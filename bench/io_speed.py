@@ -27,12 +27,11 @@ def copy_ms(path: Path) -> float:
 
 
 def write_inputs(folder: Path) -> None:
-    """The gyroid in several layouts, and ten million particles."""
+    """The gyroid in two formats, and ten million particles."""
     t = np.linspace(-4 * np.pi, 4 * np.pi, SIZE, dtype="f4")
     x, y, z = t[:, None, None], t[:, None], t
     gyroid = np.sin(x) * np.cos(y) + np.sin(y) * np.cos(z) + np.sin(z) * np.cos(x)
-    np.save(folder / "c_order.npy", gyroid)
-    np.save(folder / "fortran_order.npy", gyroid.T)
+    np.save(folder / "gyroid.npy", gyroid)
     header = f"NRRD0004\ntype: short\ndimension: 3\nsizes: {SIZE} {SIZE} {SIZE}\n"
     header += "endian: big\nencoding: raw\n\n"
     samples = (gyroid * 1000).astype(">i2").tobytes()
@@ -45,12 +44,10 @@ def main() -> None:
     volume = ["--iso", "0.1"]
     particles = ["--radius", "0.005", "--samples", "128"]
     cases = [
-        ("fortran_order.npy", "mesh.ply", volume, "read"),
-        ("c_order.npy", "mesh.ply", volume, "read"),
         ("big_endian.nrrd", "mesh.ply", volume, "read"),
         ("particles.npy", "mesh.ply", particles, "read"),
-        *(("fortran_order.npy", f"mesh.{kind}", volume, "write") for kind in ("ply", "stl", "glb")),
-        ("fortran_order.npy", "mesh.ply", volume, "check"),
+        *(("gyroid.npy", f"mesh.{kind}", volume, "write") for kind in ("ply", "stl", "glb")),
+        ("gyroid.npy", "mesh.ply", volume, "check"),
     ]
     print("| Step | File | MB | ms | `cp` ms | Ratio |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:
