@@ -81,6 +81,14 @@ struct VolumeReader {
     }
     const Sample* start = address(from);
     const Sample* end = kInner ? start + component(strides, edgeAxisOf(id)) : address(to);
+    return readBetween<Mode>(start, end, level, from, to);
+  }
+
+  /// The same from the addresses of the edge's ends. Their places only matter near the border.
+  template <EdgeRead Mode>
+  METAMARCH_HD EdgeSamples readBetween(const Sample* start, const Sample* end, const Level& level,
+                                       Int3 from = {}, Int3 to = {}) const {
+    constexpr bool kInner = Mode == EdgeRead::kInner;
     double unit = 1;
     if constexpr (std::is_same_v<Sample, double>) {
       const double drop = fabs(*start - *end);

@@ -23,13 +23,29 @@ struct SampleRows {
   template <EdgeRead Mode, class Sample>
   HWY_NOINLINE void gather(VolumeReader<Sample> reader, Level level, const EdgeBatch& batch) {
     const Int3 first = batch.first;
-    for (int i = 0, size = batch.size; i < size; ++i) {
-      const EdgeSamples read = reader.template read<Mode>(first, batch.ids[i], level);
-      const float members[] = {read.height,     read.drop,     read.at_start.x, read.at_start.y,
-                               read.at_start.z, read.at_end.x, read.at_end.y,   read.at_end.z};
-      METAMARCH_UNROLL
-      for (int row = 0; row < 8; ++row) rows[row][i] = members[row];
+    const int size = batch.size;
+    if constexpr (Mode == EdgeRead::kInner) {
+      // Two loops, because the first one, which has all the multiplications, vectorises.
+      std::ptrdiff_t starts[kBatch];
+      std::ptrdiff_t ends[kBatch];
+      for (int i = 0; i < size; ++i) {
+        starts[i] = sampleOffset(reader.strides, edgeSample(batch.ids[i]));
+        ends[i] = starts[i] + component(reader.strides, edgeAxisOf(batch.ids[i]));
+      }
+      const Sample* corner = reader.address(first);
+      for (int i = 0; i < size; ++i) {
+        put(i, reader.template readBetween<Mode>(corner + starts[i], corner + ends[i], level));
+      }
+    } else {
+      for (int i = 0; i < size; ++i) put(i, reader.template read<Mode>(first, batch.ids[i], level));
     }
+  }
+
+  HWY_INLINE void put(int i, const EdgeSamples& read) {
+    const float members[] = {read.height,     read.drop,     read.at_start.x, read.at_start.y,
+                             read.at_start.z, read.at_end.x, read.at_end.y,   read.at_end.z};
+    METAMARCH_UNROLL
+    for (int row = 0; row < 8; ++row) rows[row][i] = members[row];
   }
 
   HWY_INLINE Real row(int index, int i) const { return Real::load(&rows[index][i]); }
