@@ -226,9 +226,13 @@ void addRender(CLI::App& app, RenderArguments& arguments) {
 }
 
 void addExport(CLI::App& app, ExportArguments& arguments) {
-  CLI::App& command = *app.add_subcommand("export", "Write a mesh as .ply, .stl, .obj or .glb");
+  CLI::App& command =
+      *app.add_subcommand("export", "Write a mesh as .ply, .stl, .obj, .glb or .3mf");
   ExportOptions& options = arguments.options;
-  command.add_option("-o,--output", arguments.output, "A .ply, .stl, .obj or .glb file")
+  command
+      .add_option(
+          "-o,--output", arguments.output,
+          "A .ply, .stl, .obj, .glb or .3mf file; {part} in its name gives one for each part")
       ->type_name("FILE")
       ->required();
   addInputOptions(command, arguments.input);
@@ -236,6 +240,13 @@ void addExport(CLI::App& app, ExportArguments& arguments) {
       .add_option("--size-mm", options.size_mm, "Scale the longest side to this many millimetres")
       ->type_name("MM")
       ->transform(number(1e-6, 1e9));
+  command
+      .add_option("--height-mm", options.height_mm,
+                  "Scale to this height in millimetres, and stand it on the bed")
+      ->type_name("MM")
+      ->transform(number(1e-6, 1e9))
+      ->excludes("--size-mm");
+  command.add_flag("--quads", options.quads, "Write the dual method's quads (OBJ and PLY)");
   command
       .add_option("--simplify", options.simplify.share,
                   "Keep about this share of the triangles, like 0.1")

@@ -22,6 +22,10 @@ std::string flagOf(Parameter parameter) {
     case Parameter::kSampleType: return "--dtype";
     case Parameter::kColumns: return "--columns";
     case Parameter::kDecimalMark: return "--decimal";
+    case Parameter::kMethod: return "--method";
+    case Parameter::kLabels: return "--labels";
+    case Parameter::kSmooth: return "--smooth";
+    case Parameter::kUnknown: return "--unknown";
   }
   // clang-format on
   return {};

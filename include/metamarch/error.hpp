@@ -23,6 +23,10 @@ enum class Parameter {
   kSampleType,
   kColumns,
   kDecimalMark,
+  kMethod,
+  kLabels,
+  kSmooth,
+  kUnknown,
 };
 
 /// A parameter that may settle a problem.

@@ -21,6 +21,9 @@ struct ExportOptions {
   /// Scales the mesh so that its longest side is this many millimetres. GLB is written in metres.
   std::optional<double> size_mm{};
   SimplifyTarget simplify{};  ///< With nothing set, the mesh is left whole.
+  /// In place of `size_mm`: scales the mesh to this height, and sets it on the bed, centred.
+  std::optional<double> height_mm{};
+  bool quads = false;  ///< Writes the dual method's quads, which OBJ and PLY can hold.
   bool operator==(const ExportOptions&) const = default;
 };
 

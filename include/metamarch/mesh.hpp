@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -30,6 +31,18 @@ struct Attribute {
   bool operator==(const Attribute&) const = default;
 };
 
+/// One label's surface, or one sign's. Its vertices and triangles follow those of the part before
+/// it, and its triangles use no other part's vertices.
+struct Part {
+  Label label{};       ///< 1 and -1 for Inside::kBoth.
+  int layer = 0;       ///< As in Segment.
+  std::string name{};  ///< Empty if it has none.
+  Color color{};       ///< Its vertices have it too.
+  std::size_t vertices = 0;
+  std::size_t triangles = 0;
+  bool operator==(const Part&) const = default;
+};
+
 struct Mesh {
   /// A vertex lies at origin + position. The origin is zero unless the source is so far from zero
   /// that float32 would lose detail.
@@ -40,6 +53,9 @@ struct Mesh {
   std::vector<Triangle> triangles;
   std::vector<GridEdge> edges{};  ///< One for each vertex, if asked for.
   std::vector<Attribute> attributes{};
+  std::vector<Part> parts{};  ///< None, or enough to cover the mesh. None of them is empty.
+  /// Whether triangles 2 i and 2 i + 1 are (a, b, c) and (a, c, d): the halves of quad a, b, c, d.
+  bool quads = false;
   bool operator==(const Mesh&) const = default;
 };
 

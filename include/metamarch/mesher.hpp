@@ -16,6 +16,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "metamarch/error.hpp"
 #include "metamarch/mesh.hpp"
@@ -36,8 +37,41 @@ struct BackendStatus {
 /// Whether a back end works here. For kAuto, the status of the one that would be chosen.
 BackendStatus backendStatus(Backend backend);
 
-/// Which samples are inside: value >= level, or value <= level. NaN is always outside.
-enum class Inside { kAbove, kBelow };
+/// Which samples are inside: value >= level, or value <= level. NaN is never inside. kBoth gives
+/// two parts, for value >= |level| and value <= -|level|.
+enum class Inside { kAbove, kBelow, kBoth };
+
+enum class Method {
+  kCubes,  ///< Marching cubes: a vertex on each crossed edge.
+  kDual,   ///< Dual contouring: a quad round each crossed edge. It keeps sharp edges.
+};
+
+/// What a volume's NaN samples are.
+enum class Unknown {
+  kOutside,
+  kSkip,  ///< Unknown: a cell that touches one has no surface.
+};
+
+/// What to call a label, and how to colour it.
+struct Segment {
+  Label label{};
+  int layer = 0;  ///< See Volume::layers.
+  std::string name{};
+  std::optional<Color> color{};  ///< Without one, it gets a colour that follows from its label.
+  bool operator==(const Segment&) const = default;
+};
+
+/// Takes a volume's values for labels, and gives a Part for each, in the order of layer and label.
+/// The values must be whole numbers. 0 and NaN are the background, which has no part.
+struct Labels {
+  std::vector<Segment> segments{};
+  bool only_listed = false;  ///< Leaves out the labels that have no segment.
+  bool operator==(const Labels&) const = default;
+};
+
+/// The passes of smoothing that suit a mask or labels, and the most that may be asked for.
+inline constexpr int kLabelSmoothing = 40;
+inline constexpr int kMaxSmoothing = 1000;
 
 /// The most samples on an axis of any grid.
 inline constexpr int kMaxAxisSamples = 32768;
@@ -45,7 +79,7 @@ inline constexpr int kMaxAxisSamples = 32768;
 struct MeshOptions {
   /// Samples along the longest side of a scene or of particles, from 2 to 32,768. Cells are cubes.
   int samples = 128;
-  /// Required for a volume. For float32 samples it is first rounded to float32.
+  /// Required for a volume without `labels`. For float32 samples it is first rounded to float32.
   std::optional<double> level{};
   Inside inside = Inside::kAbove;
   bool open = false;  ///< Leaves off the caps where the surface meets the border of the grid.
@@ -57,7 +91,12 @@ struct MeshOptions {
   /// that covers it: for a volume, a part of its own.
   std::optional<Box> bounds{};
   bool normals = true;
-  bool edges = false;  ///< Gives each vertex's GridEdge.
+  bool edges = false;              ///< Gives each vertex's GridEdge. Only kCubes has them.
+  std::optional<Method> method{};  ///< Without one, kCubes.
+  /// Passes of smoothing. It keeps the volume, and no sample changes side, so no thin part is lost.
+  int smooth = 0;
+  Unknown unknown = Unknown::kOutside;
+  std::optional<Labels> labels{};  ///< For a volume, in place of `level` and `inside`.
   bool operator==(const MeshOptions&) const = default;
 };
 
@@ -89,8 +128,10 @@ struct MeshInfo {
   bool colored = false;
   Vec3 origin{};  ///< As Mesh::origin.
   Grid grid{};
-  StageTimes stage_ms{};          ///< Zero unless MesherOptions::time_stages is set.
-  std::size_t working_bytes = 0;  ///< What the mesher holds, beside the source and the output.
+  StageTimes stage_ms{};           ///< Zero unless MesherOptions::time_stages is set.
+  std::size_t working_bytes = 0;   ///< What the mesher holds, beside the source and the output.
+  Method method = Method::kCubes;  ///< With kDual, the triangles pair up as Mesh::quads says.
+  std::vector<Part> parts{};       ///< As Mesh::parts.
 };
 
 /// Arrays that a mesher may write to, and how much they hold.

@@ -87,9 +87,10 @@ struct Particles {
   std::vector<ParticleAttribute> attributes{};  ///< Each becomes an attribute of the mesh.
 };
 
+/// 64-bit integers are exact as labels. Against a level, they are rounded to float64.
 enum class SampleType {
   // clang-format off
-  kUint8, kInt8, kUint16, kInt16, kUint32, kInt32, kFloat32, kFloat64, kFloat16
+  kUint8, kInt8, kUint16, kInt16, kUint32, kInt32, kFloat32, kFloat64, kFloat16, kUint64, kInt64
   // clang-format on
 };
 
@@ -118,6 +119,9 @@ struct Volume {
   /// Without them the array is dense, first axis fastest. One in C order has {ny * nz, nz, 1}. They
   /// may be negative or zero, within ±(2³¹ - 1). The mesh does not depend on them.
   std::optional<Strides> strides{};
+  /// For labels that overlap: the first sample of layers 1 and up, each laid out like `data`, which
+  /// is layer 0. Meshing at a level leaves them out.
+  std::vector<const void*> layers{};
 };
 
 /// The volume's strides, given or implied.

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <string>
 
 namespace metamarch {
 
@@ -25,6 +26,18 @@ struct alignas(4) Color {
   std::uint8_t a = 255;  ///< Ignored in sources, and 255 in meshes.
   bool operator==(const Color&) const = default;
 };
+
+/// A number in a label map. It holds any int64 or uint64 exactly.
+struct Label {
+  std::uint64_t magnitude = 0;
+  bool negative = false;
+  bool operator==(const Label&) const = default;
+};
+
+/// Its decimal digits.
+inline std::string toString(const Label& label) {
+  return (label.negative ? "-" : "") + std::to_string(label.magnitude);
+}
 
 /// Where a pointer points. Only the CUDA back end can use device memory.
 enum class Memory { kHost, kDevice };

@@ -37,7 +37,7 @@ struct VolumeReader {
 
   /// a - b, taken in a type that loses nothing. `unit` only matters for doubles.
   static METAMARCH_HD float difference(Sample a, Sample b, double unit) {
-    if constexpr (std::is_same_v<Sample, double>) {
+    if constexpr (std::is_same_v<ValueOf<Sample>, double>) {
       return static_cast<float>((a - b) * unit);
     } else if constexpr (std::is_integral_v<Sample> && sizeof(Sample) == 4) {
       return static_cast<float>(std::int64_t{a} - b);
@@ -90,7 +90,7 @@ struct VolumeReader {
                                        Int3 from = {}, Int3 to = {}) const {
     constexpr bool kInner = Mode == EdgeRead::kInner;
     double unit = 1;
-    if constexpr (std::is_same_v<Sample, double>) {
+    if constexpr (std::is_same_v<ValueOf<Sample>, double>) {
       const double drop = fabs(*start - *end);
       if (drop > 1e-300 && drop < 1e300) unit = 1 / drop;
     }

@@ -33,9 +33,20 @@ struct Half {
   }
 };
 
-/// The type in which samples of this type are compared.
+/// A 64-bit integer. It is compared with a level as a double, and only a label uses all its bits.
+template <class Integer>
+struct Wide {
+  Integer exact;
+
+  Wide() = default;
+
+  METAMARCH_HD operator double() const { return static_cast<double>(exact); }
+};
+
+/// The type in which samples of this type are compared with a level.
 template <class Sample>
-using ValueOf = std::conditional_t<std::is_same_v<Sample, Half>, float, Sample>;
+using ValueOf = std::conditional_t<std::is_same_v<Sample, Half>, float,
+                                   std::conditional_t<sizeof(Sample) == 8, double, Sample>>;
 
 /// Calls `visitor` with a zero of the C++ type that `type` names.
 template <class Visitor>
@@ -50,6 +61,8 @@ decltype(auto) visitSampleType(SampleType type, Visitor&& visitor) {
     case SampleType::kInt32: return visitor(std::int32_t{});
     case SampleType::kFloat32: return visitor(float{});
     case SampleType::kFloat16: return visitor(Half{});
+    case SampleType::kUint64: return visitor(Wide<std::uint64_t>{});
+    case SampleType::kInt64: return visitor(Wide<std::int64_t>{});
     default: return visitor(double{});
   }
   // clang-format on

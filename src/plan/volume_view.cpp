@@ -39,9 +39,9 @@ std::size_t sizeOf(SampleType type) {
 }
 
 const char* sampleTypeName(SampleType type) {
-  constexpr std::array kNames = {"uint8", "int8",    "uint16",  "int16",  "uint32",
-                                 "int32", "float32", "float64", "float16"};
-  static_assert(kNames.size() == static_cast<std::size_t>(SampleType::kFloat16) + 1);
+  constexpr std::array kNames = {"uint8",   "int8",    "uint16",  "int16",  "uint32", "int32",
+                                 "float32", "float64", "float16", "uint64", "int64"};
+  static_assert(kNames.size() == static_cast<std::size_t>(SampleType::kInt64) + 1);
   return kNames.at(static_cast<std::size_t>(type));
 }
 
@@ -80,8 +80,9 @@ Volume crop(const Volume& volume, const std::array<int, 3>& first, const std::ar
     offset += first[axis] * strides[axis];
     part.transform[axis][3] = corner[axis];
   }
-  part.data = static_cast<const char*>(volume.data) +
-              offset * static_cast<std::ptrdiff_t>(sizeOf(volume.type));
+  offset *= static_cast<std::ptrdiff_t>(sizeOf(volume.type));
+  part.data = static_cast<const char*>(volume.data) + offset;
+  for (const void*& layer : part.layers) layer = static_cast<const char*>(layer) + offset;
   part.dims = dims;
   part.strides = strides;
   return part;

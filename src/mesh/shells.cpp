@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kRun = 1 << 12;
 
-struct Part {
+struct Shell {
   Vec3f point;  ///< One of its vertices.
   double volume = 0;
   bool used = false;  ///< False for a vertex that is in no triangle.
@@ -25,11 +25,11 @@ struct Part {
   bool isCavity() const { return closed && volume < 0; }
 };
 
-struct Parts {
-  std::vector<Part> list;
+struct Shells {
+  std::vector<Shell> list;
   std::vector<std::uint32_t> of_vertex;
 
-  Part& of(const Triangle& triangle) { return list[of_vertex[triangle[0]]]; }
+  Shell& of(const Triangle& triangle) { return list[of_vertex[triangle[0]]]; }
 };
 
 /// Calls `visit` for each triangle in order.
@@ -43,7 +43,7 @@ void forEachTriangle(const Mesh& mesh, const Progress& progress, const Visit& vi
 }
 
 /// Union-find, in which a set's root is its lowest vertex.
-Parts findParts(const Mesh& mesh, const Progress& progress) {
+Shells findShells(const Mesh& mesh, const Progress& progress) {
   checkMesh(mesh);
   std::vector<std::uint32_t> parent(mesh.positions.size());
   std::iota(parent.begin(), parent.end(), 0);
@@ -56,14 +56,14 @@ Parts findParts(const Mesh& mesh, const Progress& progress) {
     for (const std::uint32_t vertex : roots) parent[vertex] = std::ranges::min(roots);
   });
 
-  Parts parts{{}, std::vector<std::uint32_t>(parent.size())};
+  Shells parts{{}, std::vector<std::uint32_t>(parent.size())};
   for (std::uint32_t vertex = 0; vertex < parent.size(); ++vertex) {
     const bool is_root = parent[vertex] == vertex;
     parts.of_vertex[vertex] = is_root ? parts.list.size() : parts.of_vertex[parent[vertex]];
     if (is_root) parts.list.push_back({mesh.positions[vertex]});
   }
   forEachTriangle(mesh, partOf(progress, 0.4, 0.8), [&](const Triangle& triangle) {
-    Part& part = parts.of(triangle);
+    Shell& part = parts.of(triangle);
     part.used = true;
     const Vec3 height = between(part.point, mesh.positions[triangle[0]]);
     part.volume += dot(areaVector(mesh.positions, triangle), height) / 6;
@@ -75,10 +75,10 @@ Parts findParts(const Mesh& mesh, const Progress& progress) {
   return parts;
 }
 
-std::size_t removeDropped(Mesh& mesh, Parts& parts) {
+std::size_t removeDropped(Mesh& mesh, Shells& parts) {
   const auto is_kept = [&](std::size_t i) { return !parts.of(mesh.triangles[i]).dropped; };
   replaceTriangles(mesh, gather(mesh.triangles, indicesWhere(mesh.triangles.size(), is_kept)));
-  return std::ranges::count_if(parts.list, [](const Part& p) { return p.used && p.dropped; });
+  return std::ranges::count_if(parts.list, [](const Shell& p) { return p.used && p.dropped; });
 }
 
 /// +1 or -1 if the ray from `point` along x passes through the triangle, by which way that faces.
@@ -102,17 +102,17 @@ int crossing(const Mesh& mesh, const Triangle& triangle, const Vec3f& point) {
 }  // namespace
 
 std::size_t dropSmallParts(Mesh& mesh, double share, const Progress& progress) {
-  Parts parts = findParts(mesh, partOf(progress, 0, 0.9));
+  Shells parts = findShells(mesh, partOf(progress, 0, 0.9));
   double largest = 0;
-  for (const Part& part : parts.list) largest = std::max(largest, std::abs(part.volume));
-  for (Part& part : parts.list)
+  for (const Shell& part : parts.list) largest = std::max(largest, std::abs(part.volume));
+  for (Shell& part : parts.list)
     part.dropped = part.closed && std::abs(part.volume) < share * largest;
   return removeDropped(mesh, parts);
 }
 
 std::size_t dropInnerShells(Mesh& mesh, const Progress& progress) {
-  Parts parts = findParts(mesh, partOf(progress, 0, 0.5));
-  for (Part& part : parts.list) part.dropped = part.isCavity();
+  Shells parts = findShells(mesh, partOf(progress, 0, 0.5));
+  for (Shell& part : parts.list) part.dropped = part.isCavity();
   // Each other part sends a ray along x, which is a point when seen from that direction.
   Meter meter(partOf(progress, 0.5, 0.95), mesh.triangles.size());
   const auto end_on = [](const Vec3f& point) { return Bounds::of({0, point[1], point[2]}); };
@@ -120,7 +120,7 @@ std::size_t dropInnerShells(Mesh& mesh, const Progress& progress) {
       indicesWhere(parts.list.size(), [&](std::size_t i) { return !parts.list[i].dropped; });
   const Array<std::uint32_t> rays = mortonOrder(
       others.size(), meter, [&](std::size_t i) { return end_on(parts.list[others[i]].point); });
-  const auto sender = [&](std::size_t ray) -> Part& { return parts.list[others[rays[ray]]]; };
+  const auto sender = [&](std::size_t ray) -> Shell& { return parts.list[others[rays[ray]]]; };
   std::vector<Vec3f> starts(rays.size());
   for (std::size_t ray = 0; ray < rays.size(); ++ray) starts[ray] = sender(ray).point;
   const auto ray_bounds = [&](std::size_t ray) { return end_on(starts[ray]); };
