@@ -1,9 +1,14 @@
 // Measuring a mesh and cleaning it up. Each function throws Error if an index is out of range.
 // One that throws or is cancelled leaves the mesh as it was.
+//
+// A shell is a connected piece of surface. Each of Mesh::parts is treated as if the others were not
+// there, so parts may touch, overlap or lie in each other's cavities. One that is emptied is
+// removed.
 #pragma once
 
 #include <cstddef>
 #include <optional>
+#include <vector>
 
 #include "metamarch/io.hpp"
 #include "metamarch/mesh.hpp"
@@ -25,11 +30,15 @@ struct MeshMeasures {
 MeshMeasures measureMesh(const Mesh& mesh, MeshFormat format = MeshFormat::kPly,
                          const Progress& progress = {});
 
-/// Removes each closed part that encloses less than `share` of the largest part's volume, be it
-/// a droplet or a bubble. Returns how many were removed.
+/// Likewise for each of Mesh::parts, or for the whole mesh if it has none.
+std::vector<MeshMeasures> measureParts(const Mesh& mesh, MeshFormat format = MeshFormat::kPly,
+                                       const Progress& progress = {});
+
+/// Removes each closed shell that encloses less than `share` of the volume of its part's largest,
+/// be it a droplet or a bubble. Returns how many were removed.
 std::size_t dropSmallParts(Mesh& mesh, double share, const Progress& progress = {});
 
-/// Fills cavities: removes each closed part that faces inward, and every part inside one. Returns
+/// Fills cavities: removes each closed shell that faces inward, and every shell inside one. Returns
 /// how many were removed.
 std::size_t dropInnerShells(Mesh& mesh, const Progress& progress = {});
 
@@ -59,7 +68,7 @@ struct SimplifyResult {
 ///
 /// A sound mesh stays sound. Each step is checked before it is made, and is refused if it would
 /// change the topology, make triangles cross or lose their area, or turn a shell flat or inside
-/// out.
+/// out. Parts share the triangles so that all deviate about equally. Quads are lost.
 SimplifyResult simplifyMeshTo(Mesh& mesh, const SimplifyTarget& target,
                               const Progress& progress = {});
 

@@ -12,7 +12,9 @@
 
 namespace metamarch {
 
-/// An axis-aligned box in SIMD lanes. The fourth lane is zero.
+/// An axis-aligned box in SIMD lanes. The fourth lane is the index of a mesh's part, as if each
+/// part lay in a space of its own: boxes of different parts never meet, and are infinitely far
+/// apart.
 struct Bounds {
   using Lanes = float __attribute__((vector_size(16)));
   Lanes low;
@@ -23,10 +25,13 @@ struct Bounds {
   static Lanes most(Lanes a, Lanes b) { return a > b ? a : b; }
   static float sum(Lanes a) { return a[0] + a[1] + a[2]; }
 
-  static Bounds of(const Vec3f& point) { return {lanes(point), lanes(point)}; }
+  static Bounds of(const Vec3f& point, std::uint32_t part = 0) {
+    const Lanes place = {point[0], point[1], point[2], static_cast<float>(part)};
+    return {place, place};
+  }
   static Bounds empty() {
     constexpr float kFar = std::numeric_limits<float>::max();
-    return {lanes({kFar, kFar, kFar}), lanes({-kFar, -kFar, -kFar})};
+    return {Lanes{} + kFar, Lanes{} - kFar};
   }
 
   void join(const Bounds& other) {
@@ -47,6 +52,7 @@ struct Bounds {
 
   double squaredDistance(const Bounds& other) const {
     const Lanes gap = most(most(low - other.high, other.low - high), Lanes{});
+    if (gap[3] > 0) return std::numeric_limits<double>::infinity();
     return double{gap[0]} * gap[0] + double{gap[1]} * gap[1] + double{gap[2]} * gap[2];
   }
 

@@ -5,12 +5,78 @@
 
 #include "base/parallel.hpp"
 #include "mesh/arrays.hpp"
+#include "mesh/parts.hpp"
 #include "metamarch/error.hpp"
 
 namespace metamarch {
 namespace {
 
 constexpr std::size_t kGrain = 1 << 16;
+
+void checkParts(const Mesh& mesh) {
+  const auto require = [](bool holds, const char* message) {
+    if (!holds) throw Error(Error::Kind::kInvalidInput, message);
+  };
+  constexpr const char* kCover = "a mesh's parts must add up to its vertices and triangles";
+  std::size_t vertices = mesh.positions.size();
+  std::size_t triangles = mesh.triangles.size();
+  for (const Part& part : mesh.parts) {
+    require(part.vertices > 0 && part.triangles > 0, "a part of a mesh must not be empty");
+    require(part.vertices <= vertices && part.triangles <= triangles, kCover);
+    vertices -= part.vertices;
+    triangles -= part.triangles;
+  }
+  require(vertices == 0 && triangles == 0, kCover);
+  const std::vector<PartRange> ranges = partRanges(mesh);
+  parallelFor(ranges.size(), [&](std::size_t part) {
+    const PartRange& range = ranges[part];
+    parallelRanges(range.triangles, kGrain, [&](std::size_t first, std::size_t end) {
+      std::uint32_t largest = 0;  // An index below the part's wraps round to a large one.
+      for (std::size_t i = first; i < end; ++i) {
+        const Triangle triangle = range.local(mesh.triangles[range.first_triangle + i]);
+        largest = std::max({largest, triangle[0], triangle[1], triangle[2]});
+      }
+      require(largest < range.vertices, "a triangle uses a vertex of another part");
+    });
+  });
+}
+
+/// The halves of a quad share vertices, so no part can end between them.
+void checkQuads(const Mesh& mesh) {
+  const std::vector<Triangle>& triangles = mesh.triangles;
+  parallelRanges((triangles.size() + 1) / 2, kGrain, [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = 2 * first; i < 2 * end; i += 2) {
+      if (i + 1 < triangles.size() && triangles[i + 1][0] == triangles[i][0] &&
+          triangles[i + 1][1] == triangles[i][2]) {
+        continue;
+      }
+      throw Error(Error::Kind::kInvalidInput, "the mesh is marked as quads, but triangle " +
+                                                  std::to_string(i) +
+                                                  " and the next are not the halves of one");
+    }
+  });
+}
+
+/// The parts that are left, given the old indices of the vertices that stay and the new triangles.
+std::vector<Part> partsLeft(const std::vector<Part>& parts, const Array<std::uint32_t>& kept,
+                            const std::vector<Triangle>& triangles) {
+  std::vector<Part> left;
+  std::size_t old_end = 0;
+  std::size_t vertex = 0;
+  auto triangle = triangles.begin();
+  for (Part part : parts) {
+    old_end += part.vertices;
+    const std::size_t end = std::lower_bound(kept.begin(), kept.end(), old_end) - kept.begin();
+    const auto next = std::partition_point(triangle, triangles.end(),
+                                           [&](const Triangle& t) { return t[0] < end; });
+    part.vertices = end - vertex;
+    part.triangles = next - triangle;
+    if (part.triangles > 0) left.push_back(std::move(part));
+    vertex = end;
+    triangle = next;
+  }
+  return left;
+}
 
 }  // namespace
 
@@ -55,6 +121,8 @@ void checkMesh(const Mesh& mesh) {
     throw Error(Error::Kind::kInvalidInput, "a triangle uses vertex " + std::to_string(largest) +
                                                 ", but the mesh has " + std::to_string(vertices));
   });
+  if (!mesh.parts.empty()) checkParts(mesh);
+  if (mesh.quads) checkQuads(mesh);
 }
 
 void replaceTriangles(Mesh& mesh, std::vector<Triangle> triangles) {
@@ -74,6 +142,7 @@ void replaceTriangles(Mesh& mesh, std::vector<Triangle> triangles) {
               .colors = gather(mesh.colors, kept),
               .triangles = std::move(triangles),
               .edges = gather(mesh.edges, kept)};
+  result.parts = partsLeft(mesh.parts, kept, result.triangles);
   for (const auto& [name, components, values] : mesh.attributes) {
     result.attributes.push_back({name, components, gather(values, kept, components)});
   }

@@ -47,11 +47,13 @@ inline Vec3f stlPosition(const Mesh& mesh, std::size_t vertex) {
 /// All zeros if there are no points.
 Box boxOf(std::span<const Vec3f> points);
 
-/// Throws Error if an index is out of range, or an array has values for only some vertices.
+/// Throws Error if an index is out of range, an array has values for only some vertices, or the
+/// parts or the quads are not as Mesh describes them.
 void checkMesh(const Mesh& mesh);
 
 /// Gives the mesh new triangles, and removes the vertices that they do not use. The others keep
-/// their order and their channels. If it throws, the mesh is as it was.
+/// their order and their channels. The triangles must come part by part, and are not taken for
+/// quads. If it throws, the mesh is as it was.
 void replaceTriangles(Mesh& mesh, std::vector<Triangle> triangles);
 
 }  // namespace metamarch

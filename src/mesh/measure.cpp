@@ -7,6 +7,7 @@
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
 #include "mesh/geometry.hpp"
+#include "mesh/parts.hpp"
 #include "mesh/rings.hpp"
 #include "metamarch/mesh_tools.hpp"
 
@@ -97,10 +98,7 @@ MeshMeasures measureAsStl(const Mesh& mesh, const Progress& progress) {
   return measure(positions, triangles, rest);
 }
 
-}  // namespace
-
-MeshMeasures measureMesh(const Mesh& mesh, MeshFormat format, const Progress& progress) {
-  checkMesh(mesh);
+MeshMeasures measureWhole(const Mesh& mesh, MeshFormat format, const Progress& progress) {
   if (format == MeshFormat::kStl) return measureAsStl(mesh, progress);
   MeshMeasures measures = measure(mesh.positions, mesh.triangles, progress);
   for (int i = 0; i < 3; ++i) {
@@ -108,6 +106,27 @@ MeshMeasures measureMesh(const Mesh& mesh, MeshFormat format, const Progress& pr
     measures.bounds.max[i] += mesh.origin[i];
   }
   return measures;
+}
+
+}  // namespace
+
+std::vector<MeshMeasures> measureParts(const Mesh& mesh, MeshFormat format,
+                                       const Progress& progress) {
+  checkMesh(mesh);
+  if (mesh.parts.size() < 2) return {measureWhole(mesh, format, progress)};
+  const std::vector<PartRange> ranges = partRanges(mesh);
+  std::vector<MeshMeasures> measures(ranges.size());
+  Meter meter(progress, mesh.triangles.size());
+  parallelFor(ranges.size(), [&](std::size_t i) {
+    const Mesh part = extractPart(mesh, mesh.parts[i], ranges[i]);
+    measures[i] = measureWhole(part, format, [&](double) { meter.add(); });
+    meter.add(ranges[i].triangles);
+  });
+  return measures;
+}
+
+MeshMeasures measureMesh(const Mesh& mesh, MeshFormat format, const Progress& progress) {
+  return sumOf(measureParts(mesh, format, progress));
 }
 
 }  // namespace metamarch

@@ -33,7 +33,7 @@ std::uint32_t scramble(std::uint32_t x) {
 
 Surface copyOf(const Surface& input, Meter& meter) {
   Surface copy{input.positions, Array<Face>(input.faces.size()),
-               Array<std::uint32_t>(input.leaving.size())};
+               Array<std::uint32_t>(input.leaving.size()), input.parts};
   forEach(copy.faces.size(), kLightRun, meter,
           [&](std::size_t i) { copy.faces[i] = input.faces[i]; });
   forEach(copy.leaving.size(), kLightRun, meter,

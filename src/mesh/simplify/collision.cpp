@@ -148,8 +148,9 @@ bool Collisions::isLoneSheet(const Fan& fan, const Bounds& bounds) const {
 }
 
 bool Collisions::allow(const Fan& fan, int onto) const {
-  Bounds bounds = Bounds::of(surface_.positions[fan.centre]);
-  for (int i = 0; i < fan.size; ++i) bounds.join(Bounds::of(surface_.positions[fan.ring[i]]));
+  const std::uint32_t part = surface_.part(fan.centre);
+  Bounds bounds = Bounds::of(surface_.positions[fan.centre], part);
+  for (int i = 0; i < fan.size; ++i) bounds.join(Bounds::of(surface_.positions[fan.ring[i]], part));
   bounds = bounds.widened(static_cast<float>(gap_));
   if (closed_ && isLoneSheet(fan, bounds)) return true;
 

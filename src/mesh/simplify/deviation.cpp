@@ -154,11 +154,12 @@ class Search {
     return TriangleFrame(surface_.points(surface_.faces[face].corners));
   }
 
-  /// Returns the point's distance. `nearest` starts as a guess.
+  /// Returns the point's distance. `nearest` starts as a guess, in the point's own part.
   double findNearest(const Vec3& point, std::uint32_t& nearest) const {
     double least = frameOf(nearest).squaredDistance(point);
+    const std::uint32_t part = surface_.part(surface_.faces[nearest].corners[0]);
     const Bounds around =
-        Bounds::of(narrow(point)).widened(static_cast<float>(direction_.resolution));
+        Bounds::of(narrow(point), part).widened(static_cast<float>(direction_.resolution));
     const auto may_be_nearer = [&](const Bounds& b) { return b.squaredDistance(around) < least; };
     tree_.search(may_be_nearer, [&](std::size_t face) {
       if (!may_be_nearer(surface_.bounds(surface_.faces[face].corners))) return false;

@@ -1,4 +1,6 @@
 // Simplifying from start to finish: check the target, collapse edges, and measure the result.
+#include "mesh/simplify/simplify.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -6,10 +8,10 @@
 #include <utility>
 
 #include "base/host_memory.hpp"
+#include "mesh/parts.hpp"
 #include "mesh/rings.hpp"
 #include "mesh/simplify/collapse.hpp"
 #include "mesh/simplify/deviation.hpp"
-#include "metamarch/mesh_tools.hpp"
 
 namespace metamarch {
 namespace {
@@ -60,16 +62,19 @@ double deviationToAllow(const Box& box, const SimplifyTarget& target) {
   return kSpoilt * std::ranges::max(difference(box.max, box.min));
 }
 
-/// The vertices that must stay, in order: those on the border, and one at each end of the longest
+/// The vertices that must stay, in order: those on the border, and one at each end of each kept
 /// side, so that a print keeps its size. Where that end is flat, the one is a corner of it.
-std::vector<std::uint32_t> fixedVertices(const Mesh& mesh, const Box& box,
+std::vector<std::uint32_t> fixedVertices(const Mesh& mesh, const Box& box, KeptSides kept,
                                          std::vector<std::uint32_t> border) {
   const Vec3 sides = difference(box.max, box.min);
-  const auto axis = std::ranges::max_element(sides) - sides.begin();
-  const auto ends = std::ranges::minmax_element(mesh.positions, {}, [axis](const Vec3f& p) {
-    return Vec3f{p[axis], p[(axis + 1) % 3], p[(axis + 2) % 3]};
-  });
-  for (const auto end : {ends.min, ends.max}) border.push_back(end - mesh.positions.begin());
+  const auto longest = std::ranges::max_element(sides) - sides.begin();
+  for (int axis = 0; axis < 3; ++axis) {
+    if (kept == KeptSides::kLongest && axis != longest) continue;
+    const auto ends = std::ranges::minmax_element(mesh.positions, {}, [axis](const Vec3f& p) {
+      return Vec3f{p[axis], p[(axis + 1) % 3], p[(axis + 2) % 3]};
+    });
+    for (const auto end : {ends.min, ends.max}) border.push_back(end - mesh.positions.begin());
+  }
   std::ranges::sort(border);
   return border;
 }
@@ -82,7 +87,8 @@ std::vector<Triangle> trianglesOf(const simplify::Surface& surface) {
 
 }  // namespace
 
-SimplifyResult simplifyMeshTo(Mesh& mesh, const SimplifyTarget& target, const Progress& progress) {
+SimplifyResult simplifyKeeping(Mesh& mesh, const SimplifyTarget& target, KeptSides sides,
+                               const Progress& progress) {
   checkMesh(mesh);
   checkTarget(target);
   const std::size_t count = trianglesToKeep(mesh, target);
@@ -98,12 +104,14 @@ SimplifyResult simplifyMeshTo(Mesh& mesh, const SimplifyTarget& target, const Pr
   const std::vector<std::uint32_t> border =
       brokenRings(mesh.triangles, mesh.positions.size(), partOf(progress, 0, 0.02));
   Meter meter(partOf(progress, 0.02, 0.05), 1);
-  const simplify::Surface input = simplify::surfaceOf(mesh, meter);
+  // All the parts are worked on at once, so that the cheapest collapses are made wherever they are.
+  const Array<std::uint32_t> parts = partOfEachVertex(mesh);
+  const simplify::Surface input = simplify::surfaceOf(mesh, {parts.begin(), parts.end()}, meter);
   constexpr double kCostShare = 0.99;  // Leaves room for the slack in measuring.
   simplify::CollapseJob job = {.input = input,
                                .colors = mesh.colors,
                                .closed = border.empty(),
-                               .fixed = fixedVertices(mesh, box, border),
+                               .fixed = fixedVertices(mesh, box, sides, border),
                                .faces = count,
                                .cost = std::max(allowed * kCostShare, rounding / 1024),
                                .gap = 2 * rounding};
@@ -129,6 +137,10 @@ SimplifyResult simplifyMeshTo(Mesh& mesh, const SimplifyTarget& target, const Pr
     if (attempt >= kAttemptsAtFullCost) job.cost *= 0.7;
   }
   return {};
+}
+
+SimplifyResult simplifyMeshTo(Mesh& mesh, const SimplifyTarget& target, const Progress& progress) {
+  return simplifyKeeping(mesh, target, KeptSides::kLongest, progress);
 }
 
 void simplifyMesh(Mesh& mesh, double share, const Progress& progress) {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "mesh/parts.hpp"
+
 namespace metamarch::simplify {
 namespace {
 
@@ -65,14 +67,19 @@ void chooseLeaving(Surface& surface, Meter& meter) {
 
 }  // namespace
 
-Surface surfaceOf(const Mesh& mesh, Meter& meter) {
+Surface surfaceOf(const Mesh& mesh, std::span<const std::uint32_t> parts, Meter& meter) {
   Surface surface{mesh.positions, Array<Face>(mesh.triangles.size()),
-                  Array<std::uint32_t>(mesh.positions.size(), kNone)};
-  const Array<std::uint32_t> order = mortonOrder(mesh.triangles.size(), meter, [&](std::size_t i) {
-    return surface.bounds(mesh.triangles[i]);
+                  Array<std::uint32_t>(mesh.positions.size(), kNone), parts};
+  const std::vector<PartRange> ranges = partRanges(mesh);
+  parallelFor(ranges.size(), [&](std::size_t part) {
+    const std::size_t first = ranges[part].first_triangle;
+    const Array<std::uint32_t> order =
+        mortonOrder(ranges[part].triangles, meter,
+                    [&](std::size_t i) { return surface.bounds(mesh.triangles[first + i]); });
+    forEach(order.size(), kLinkRun, meter, [&](std::size_t i) {
+      surface.faces[first + i].corners = mesh.triangles[first + order[i]];
+    });
   });
-  forEach(order.size(), kLinkRun, meter,
-          [&](std::size_t i) { surface.faces[i].corners = mesh.triangles[order[i]]; });
   findTwins(surface, meter);
   chooseLeaving(surface, meter);
   return surface;

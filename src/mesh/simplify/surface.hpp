@@ -34,9 +34,12 @@ struct Face {
 
 struct Surface {
   std::span<const Vec3f> positions;
-  Array<Face> faces;  ///< Roughly in Morton order.
+  Array<Face> faces;  ///< Part by part, and in each roughly in Morton order.
   /// For each vertex, a half-edge that starts there, or kNone. Which one depends on the threads.
   Array<std::uint32_t> leaving;
+  std::span<const std::uint32_t> parts;  ///< For each vertex, or empty.
+
+  std::uint32_t part(std::uint32_t vertex) const { return parts.empty() ? 0 : parts[vertex]; }
 
   std::uint32_t start(std::uint32_t edge) const { return faces[faceOf(edge)].corners[edge % 4]; }
   std::uint32_t end(std::uint32_t edge) const { return start(nextEdge(edge)); }
@@ -50,15 +53,17 @@ struct Surface {
     return {point(corners[0]), point(corners[1]), point(corners[2])};
   }
   Bounds bounds(const Triangle& corners) const {
-    Bounds result = Bounds::of(positions[corners[0]]);
-    result.join(Bounds::of(positions[corners[1]]));
-    result.join(Bounds::of(positions[corners[2]]));
+    const std::uint32_t own = part(corners[0]);
+    Bounds result = Bounds::of(positions[corners[0]], own);
+    result.join(Bounds::of(positions[corners[1]], own));
+    result.join(Bounds::of(positions[corners[2]], own));
     return result;
   }
 };
 
-/// Refers to the mesh's positions. Here `leaving` is the same on every run: the lowest half-edge
-/// with no twin, so that a walk round a border vertex sees its whole fan, or else the lowest.
-Surface surfaceOf(const Mesh& mesh, Meter& meter);
+/// Refers to the mesh's positions and to `parts`. Here `leaving` is the same on every run: the
+/// lowest half-edge with no twin, so that a walk round a border vertex sees its whole fan, or else
+/// the lowest.
+Surface surfaceOf(const Mesh& mesh, std::span<const std::uint32_t> parts, Meter& meter);
 
 }  // namespace metamarch::simplify
