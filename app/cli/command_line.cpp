@@ -247,6 +247,8 @@ void addExport(CLI::App& app, ExportArguments& arguments) {
       ->transform(number(1e-6, 1e9))
       ->excludes("--size-mm");
   command.add_flag("--quads", options.quads, "Write the dual method's quads (OBJ and PLY)");
+  command.add_flag("--one-object", options.one_object,
+                   "In 3MF, make the parts bodies of one object, as PrusaSlicer likes them");
   command
       .add_option("--simplify", options.simplify.share,
                   "Keep about this share of the triangles, like 0.1")
@@ -264,7 +266,7 @@ void addExport(CLI::App& app, ExportArguments& arguments) {
       ->transform(number(0));
   command
       .add_option("--drop-small", options.drop_small,
-                  "Drop parts with less than this share of the largest one's volume")
+                  "Drop pieces with less than this share of the largest one's volume")
       ->type_name("SHARE")
       ->transform(number(0, 1));
   command.add_flag("--drop-inner", options.drop_inner,

@@ -18,6 +18,29 @@
 namespace metamarch {
 namespace {
 
+Json jsonOf(const ExportedPart& exported) {
+  const auto& [part, measures, path] = exported;
+  const std::uint64_t magnitude = part.label.magnitude;
+  Json members = {{"label", part.label.negative ? Json(static_cast<std::int64_t>(0 - magnitude))
+                                                : Json(magnitude)},
+                  {"name", part.name},
+                  {"triangles", part.triangles},
+                  {"volume", measures.volume},
+                  {"closed", measures.closed}};
+  if (!path.empty()) members["output"] = path.string();
+  return members;
+}
+
+Json partsOf(const ExportResult& result) {
+  Json parts = Json::array();
+  for (const ExportedPart& part : result.parts) parts.push_back(jsonOf(part));
+  return parts;
+}
+
+const char* methodOf(const ExportResult& result) {
+  return result.method == Method::kDual ? "dual" : "cubes";
+}
+
 Json membersOf(const std::string& output, const ExportResult& result) {
   Json members = {{"output", output},
                   {"vertices", result.vertices},
@@ -76,11 +99,14 @@ class Terminal final : public ExportListener {
   bool has_loaded_ = false;
 };
 
-ExportResult runJob(const ExportArguments& arguments, const LoadedFrame& loaded,
+ExportResult runJob(const ExportArguments& arguments, const Input& input, const LoadedFrame& loaded,
                     const std::string& output) {
+  ExportOptions options = arguments.options;
+  options.units = loaded.units;
+  options.inputs = input.paths();
   Terminal terminal(arguments.input.name);
   try {
-    return exportMesh(loaded.source, loaded.options, output, arguments.options, &terminal);
+    return exportMesh(loaded.source, loaded.options, output, options, &terminal);
   } catch (const Error& error) {
     if (error.kind() == Error::Kind::kIo) throw;  // That names its file.
     throw error.at(arguments.input.name);
@@ -89,8 +115,10 @@ ExportResult runJob(const ExportArguments& arguments, const LoadedFrame& loaded,
 
 void printSummary(const std::string& output, const ExportResult& result) {
   const MeshMeasures& measures = result.measures;
-  std::cout << printable(output) << ": " << showCount(result.vertices) << " vertices, "
-            << showCount(result.triangles) << " triangles, area " << showNumber(measures.area)
+  std::cout << printable(output) << ": ";
+  if (result.parts.size() > 1) std::cout << showCount(result.parts.size()) << " parts, ";
+  std::cout << showCount(result.vertices) << " vertices, " << showCount(result.triangles)
+            << " triangles, area " << showNumber(measures.area)
             << (measures.closed ? ", volume " + showNumber(measures.volume) + ", closed"
                                 : ", not closed");
   if (result.max_error) std::cout << ", simplified within " << showNumber(*result.max_error, 3);
@@ -108,7 +136,7 @@ void exportOne(const ExportArguments& arguments, const Input& input, const std::
     printNote("took frame 0 of " + std::to_string(input.frames()) +
               " (choose with --frame K, or write them all with --frames all)");
   }
-  const ExportResult result = runJob(arguments, loaded, output);
+  const ExportResult result = runJob(arguments, input, loaded, output);
   printWarnings(result.warnings);
   if (!arguments.json) return printSummary(output, result);
 
@@ -126,6 +154,8 @@ void exportOne(const ExportArguments& arguments, const Input& input, const std::
                   {"samples", sampled ? Json(std::ranges::max(result.grid.dims)) : Json()},
                   {"cell", sampled ? Json(result.grid.transform[0][0]) : Json()},
                   {"radius", one_radius ? Json(particles->radius) : Json()},
+                  {"method", methodOf(result)},
+                  {"parts", partsOf(result)},
                   {"dropped_parts", result.dropped_parts},
                   {"read_ms", read_ms},
                   {"mesh_ms", result.mesh_ms},
@@ -139,6 +169,7 @@ void exportRange(const ExportArguments& arguments, const Input& input) {
     throw UsageError("a moving scene has no last frame; give a range like --frames 0:99");
   }
   if (arguments.options.size_mm) printWarning("--size-mm scales each frame by its own size");
+  if (arguments.options.height_mm) printWarning("--height-mm scales each frame by its own height");
   const auto [backend, written, skipped] = [&] {
     Terminal terminal(input.name());
     return exportFrames(input, arguments.range, arguments.output, arguments.options, &terminal);
@@ -155,6 +186,7 @@ void exportRange(const ExportArguments& arguments, const Input& input) {
     total.max_error = std::max(total.max_error, result.max_error);
     Json members = {{"frame", frame}};
     members.update(membersOf(path, result));
+    members.update({{"method", methodOf(result)}, {"parts", partsOf(result)}});
     list.push_back(members);
   }
   if (arguments.json) {
@@ -173,7 +205,7 @@ void exportRange(const ExportArguments& arguments, const Input& input) {
 
 void runExport(const ExportArguments& arguments) {
   try {
-    meshFormatOf(arguments.output);
+    checkExportOptions(arguments.output, arguments.options);
   } catch (const Error& error) {
     throw UsageError(error.what());
   }

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "metamarch/input.hpp"
@@ -12,19 +13,35 @@
 
 namespace metamarch {
 
-/// The steps apply in the order of these members.
+enum class UpAxis { kY, kZ };
+
+/// The steps are dropping, turning, scaling and simplifying, in that order.
 struct ExportOptions {
   MesherOptions mesher{};   ///< Here Backend::kAuto leaves it to chooseBackend.
   bool drop_inner = false;  ///< Fills cavities.
-  double drop_small = 0;    ///< Drops parts with less than this share of the largest one's volume.
+  double drop_small = 0;    ///< Drops shells with less than this share of the largest one's volume.
   bool z_up = false;        ///< Turns y, which is up in a scene, into z, which is up in a slicer.
   /// Scales the mesh so that its longest side is this many millimetres. GLB is written in metres.
   std::optional<double> size_mm{};
   SimplifyTarget simplify{};  ///< With nothing set, the mesh is left whole.
   /// In place of `size_mm`: scales the mesh to this height, and sets it on the bed, centred.
+  /// A slicer's bed is z = 0, so for STL and 3MF it also turns a source that has y up.
   std::optional<double> height_mm{};
-  bool quads = false;  ///< Writes the dual method's quads, which OBJ and PLY can hold.
+  /// Writes the dual method's quads, which OBJ and PLY can hold. It chooses that method if none is.
+  bool quads = false;
+  bool one_object = false;  ///< As in WriteOptions.
+  /// The source's upright axis, for `height_mm`. Without it, y for a scene or with `z_up`, else z.
+  std::optional<UpAxis> up{};
+  /// The source's, as in FileFrame. 3MF converts them to millimetres, unless a size is given.
+  std::string units{};
+  std::vector<std::filesystem::path> inputs{};  ///< Files that no output may replace.
   bool operator==(const ExportOptions&) const = default;
+};
+
+struct ExportedPart {
+  Part part{};
+  MeshMeasures measures{};
+  std::filesystem::path path{};  ///< Of its own file, if it has one.
 };
 
 struct ExportResult {
@@ -39,6 +56,8 @@ struct ExportResult {
   double check_ms = 0;
   double write_ms = 0;
   std::vector<Warning> warnings{};
+  Method method = Method::kCubes;
+  std::vector<ExportedPart> parts{};
 };
 
 enum class ExportStage { kMeshing, kDroppingParts, kSimplifying, kChecking, kWriting };
@@ -70,11 +89,23 @@ class ExportListener {
   virtual void written(const WrittenFrame& /*frame*/) {}
 };
 
-/// Throws Error; for an empty surface it gives the data's range. It does not know the files that
-/// the source came from: see checkOutputPaths.
+/// Throws Error if the path names no format, or the options cannot go with it or with each other.
+void checkExportOptions(const std::filesystem::path& path, const ExportOptions& options);
+
+/// Throws Error; for an empty surface it gives the data's range. "{part}" in the file's name gives
+/// a file for each part, at its partPaths.
 ExportResult exportMesh(const Source& source, const MeshOptions& mesh_options,
                         const std::filesystem::path& path, const ExportOptions& options = {},
                         ExportListener* listener = nullptr);
+
+/// What exportMesh would give for this format. It does all the work but the writing.
+ExportResult previewExport(const Source& source, const MeshOptions& mesh_options, MeshFormat format,
+                           const ExportOptions& options = {}, ExportListener* listener = nullptr);
+
+/// For each part, the pattern with its name, or else its label, in place of "{part}". The names are
+/// made safe for any file system, and distinct. Empty if the file's name has no "{part}".
+std::vector<std::filesystem::path> partPaths(const std::filesystem::path& pattern,
+                                             const std::vector<Part>& parts);
 
 struct FrameRange {
   std::size_t first = 0;
@@ -84,7 +115,7 @@ struct FrameRange {
   /// several processes its share of the heavy frames.
   std::size_t shard = 0;
   std::size_t shards = 1;
-  bool resume = false;  ///< Skips the frames whose files exist.
+  bool resume = false;  ///< Skips the frames whose files exist. "{part}" takes meshing to tell.
   bool operator==(const FrameRange&) const = default;
 };
 

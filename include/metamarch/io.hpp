@@ -86,12 +86,22 @@ enum class MeshFormat {
   kStl,  ///< Binary. Holds float32 corners only, so it loses detail far from zero.
   kObj,  ///< With normals, and colours after each position.
   kGlb,  ///< With normals and linear colours. The origin is the node's translation.
+  k3mf,  ///< For slicers. It takes the numbers as millimetres, and gives each colour a filament.
 };
 
 /// The format that the path's extension names. Throws Error if it names none.
 MeshFormat meshFormatOf(const std::filesystem::path& path);
 
+struct WriteOptions {
+  bool quads = false;  ///< For OBJ and PLY, and a mesh that has Mesh::quads.
+  /// For 3MF: makes the parts bodies of one object, in the form that only PrusaSlicer reads.
+  bool one_object = false;
+  bool operator==(const WriteOptions&) const = default;
+};
+
 /// Writes the mesh in the format that the extension names. PLY and GLB also hold its attributes.
-void writeMesh(const std::filesystem::path& path, const Mesh& mesh, const Progress& progress = {});
+/// Parts become GLB's nodes, OBJ's and 3MF's objects, or PLY's vertex property `label`.
+void writeMesh(const std::filesystem::path& path, const Mesh& mesh, const Progress& progress = {},
+               const WriteOptions& options = {});
 
 }  // namespace metamarch

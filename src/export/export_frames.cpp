@@ -11,9 +11,16 @@ namespace {
 
 class RangeExport {
  public:
-  RangeExport(const Input& input, const std::filesystem::path& pattern,
-              const ExportOptions& options, ExportListener& listener, RangeResult& result)
-      : input_(input), pattern_(pattern), options_(options), listener_(listener), result_(result) {}
+  RangeExport(const Input& input, const std::filesystem::path& pattern, ExportOptions options,
+              bool resume, ExportListener& listener, RangeResult& result)
+      : input_(input),
+        pattern_(pattern),
+        options_(std::move(options)),
+        listener_(listener),
+        result_(result),
+        part_files_(resume) {
+    options_.inputs.insert(options_.inputs.end(), input.paths().begin(), input.paths().end());
+  }
 
   void run(const std::vector<std::size_t>& frames) {
     total_ = frames.size();
@@ -23,14 +30,16 @@ class RangeExport {
       const LoadedFrame loaded = await(loading_);
       if (i + 1 < frames.size()) startLoading(frames[i + 1]);
       tell([&] { listener_.loaded(frames[i], loaded); });
+      ExportJob job(loaded.source, loaded.options, options_, isPartPattern(pattern_));
+      if (job.options.units.empty()) job.options.units = loaded.units;
       if (!mesher) {
         mesher =
-            mesherFor(loaded.source, loaded.options, frames.size(), options_.mesher, listener_);
+            mesherFor(loaded.source, job.mesh_options, frames.size(), options_.mesher, listener_);
         result_.backend = mesher->backend();
       }
       Mesh& mesh = meshes_[i % 2];
       ExportResult begun =
-          makeMesh(*mesher, loaded.source, loaded.options, mesh,
+          makeMesh(*mesher, loaded.source, job.mesh_options, mesh,
                    [&](double share) { report(static_cast<double>(i) + share / 2); });
       if (mesh.triangles.empty()) {
         Warning& why =
@@ -38,7 +47,8 @@ class RangeExport {
         why.text.insert(0, "frame " + std::to_string(frames[i]) + ": ");
       }
       finishWriting();
-      startWriting(mesh, {frames[i], numberedPath(pattern_, frames[i]), std::move(begun)});
+      startWriting(mesh, std::move(job.options),
+                   {frames[i], numberedPath(pattern_, frames[i]), std::move(begun)});
     }
     finishWriting();
     report(static_cast<double>(frames.size()));
@@ -71,35 +81,42 @@ class RangeExport {
     loading_ = std::async(std::launch::async, [this, frame] { return input_.load(frame); });
   }
 
-  void startWriting(Mesh& mesh, WrittenFrame frame) {
-    writing_ = std::async(std::launch::async, [this, &mesh, frame = std::move(frame)]() mutable {
+  void startWriting(Mesh& mesh, ExportOptions options, WrittenFrame frame) {
+    writing_ = std::async(std::launch::async, [this, &mesh, options = std::move(options),
+                                               frame = std::move(frame)]() mutable {
       const auto progress = [this](ExportStage) {
         return [this](double) {
           if (cancelled_) throw Cancelled();
         };
       };
-      finishExport(mesh, frame.path, options_, progress, frame.result);
-      return frame;
+      finishMesh(mesh, meshFormatOf(frame.path), options, progress, frame.result);
+      const bool wrote = writeExport(mesh, frame.path, options, part_files_,
+                                     progress(ExportStage::kWriting), frame.result);
+      return wrote ? std::optional(frame) : std::nullopt;
     });
   }
 
   void finishWriting() {
     if (!writing_.valid()) return;
-    result_.written.push_back(await(writing_));
-    listener_.written(result_.written.back());
+    if (const std::optional<WrittenFrame> frame = await(writing_)) {
+      listener_.written(result_.written.emplace_back(*frame));
+    } else {
+      ++result_.skipped;
+    }
   }
 
   const Input& input_;
   const std::filesystem::path& pattern_;
-  const ExportOptions& options_;
+  ExportOptions options_;
   ExportListener& listener_;
   RangeResult& result_;
+  PartFiles part_files_;
   std::size_t total_ = 0;
   double done_ = 0;
   std::atomic<bool> cancelled_ = false;
   std::array<Mesh, 2> meshes_;  ///< One is written while the other is made.
   // A future waits in its destructor, so if a frame fails, the one before it is still finished.
-  std::future<WrittenFrame> writing_;
+  std::future<std::optional<WrittenFrame>> writing_;
   std::future<LoadedFrame> loading_;
 };
 
@@ -134,7 +151,7 @@ std::vector<std::size_t> framesOf(const Input& input, const FrameRange& range) {
 RangeResult exportFrames(const Input& input, const FrameRange& range,
                          const std::filesystem::path& pattern, const ExportOptions& options,
                          ExportListener* listener) {
-  meshFormatOf(pattern);
+  checkExportOptions(pattern, options);
   std::vector<std::size_t> frames = framesOf(input, range);
   std::vector<std::filesystem::path> outputs;
   outputs.reserve(frames.size());
@@ -149,7 +166,8 @@ RangeResult exportFrames(const Input& input, const FrameRange& range,
   });
   if (frames.empty()) return result;
   ExportListener nobody;
-  RangeExport(input, pattern, options, listener != nullptr ? *listener : nobody, result)
+  RangeExport(input, pattern, options, range.resume, listener != nullptr ? *listener : nobody,
+              result)
       .run(frames);
   return result;
 }

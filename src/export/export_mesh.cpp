@@ -8,6 +8,11 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "export/empty_surface.hpp"
+#include "export/placing.hpp"
+#include "io/failure.hpp"
+#include "io/write/write_mesh.hpp"
+#include "mesh/parts.hpp"
+#include "mesh/simplify/simplify.hpp"
 
 namespace metamarch {
 namespace {
@@ -28,12 +33,21 @@ void dropParts(Mesh& mesh, const ExportOptions& options, const Progress& progres
   }
 }
 
-void simplifyIfAsked(Mesh& mesh, SimplifyTarget target, const Progress& progress,
-                     ExportResult& result) {
+/// Empty if it asks for nothing.
+SimplifyTarget targetOf(const ExportOptions& options) {
+  SimplifyTarget target = options.simplify;
   if (target.share >= 1) target.share.reset();
+  return target;
+}
+
+void simplifyIfAsked(Mesh& mesh, const ExportOptions& options, const Progress& progress,
+                     ExportResult& result) {
+  const SimplifyTarget target = targetOf(options);
   if (target == SimplifyTarget{}) return;
   const auto before = static_cast<double>(mesh.triangles.size());
-  result.max_error = simplifyMeshTo(mesh, target, progress).max_error;
+  // What stands on the bed must stay on it, and in its middle.
+  const KeptSides sides = options.height_mm ? KeptSides::kAll : KeptSides::kLongest;
+  result.max_error = simplifyKeeping(mesh, target, sides, progress).max_error;
   const std::size_t kept = mesh.triangles.size();
   const char* cause =
       target.max_error ? "fewer would deviate too far" : "fewer would spoil the shape";
@@ -47,32 +61,6 @@ void simplifyIfAsked(Mesh& mesh, SimplifyTarget target, const Progress& progress
   }
 }
 
-/// A print has no place in the world, so one that is far from zero is brought there.
-void resize(Mesh& mesh, double size) {
-  if (!(size > 0)) throw Error(Error::Kind::kInvalidInput, "the size must be positive");
-  double longest = 0;
-  for (int i = 0; i < 3 && !mesh.positions.empty(); ++i) {
-    const auto [low, high] = std::ranges::minmax(mesh.positions, {}, [i](auto& p) { return p[i]; });
-    longest = std::max(longest, double{high[i]} - low[i]);
-  }
-  for (Vec3f& position : mesh.positions) {
-    for (float& part : position) part = static_cast<float>(part * (size / longest));
-  }
-  mesh.origin = {};
-}
-
-void standOnZ(Mesh& mesh) {
-  const auto turn = [](auto& v) { v = {v[0], 0 - v[2], v[1]}; };  // Leaves no -0.
-  std::ranges::for_each(mesh.positions, turn);
-  std::ranges::for_each(mesh.normals, turn);
-  turn(mesh.origin);
-  for (auto& [name, components, values] : mesh.attributes) {
-    for (std::size_t i = 0; components == 3 && i < values.size(); i += 3) {
-      values[i + 2] = std::exchange(values[i + 1], 0 - values[i + 2]);
-    }
-  }
-}
-
 /// Beyond this, float32 cannot hold a vertex's 1/256 of a cell from the end of its edge.
 bool isTooFarForStl(const Box& bounds, const Grid& grid) {
   constexpr double kFarCells = 32768;
@@ -80,7 +68,60 @@ bool isTooFarForStl(const Box& bounds, const Grid& grid) {
   return distance > kFarCells * std::ranges::min(spacingOf(grid.transform));
 }
 
+void checkOptions(MeshFormat format, const ExportOptions& options) {
+  io::checkWriteOptions(format, {.quads = options.quads, .one_object = options.one_object});
+  if (options.quads && targetOf(options) != SimplifyTarget{}) {
+    io::fail("simplifying leaves only triangles, so it cannot go with quads");
+  }
+  if (options.size_mm && options.height_mm) io::fail("give a size or a height, not both");
+  if (!(options.size_mm.value_or(1) > 0)) io::fail("the size must be positive");
+  if (!(options.height_mm.value_or(1) > 0)) io::fail("the height must be positive");
+}
+
+/// All of an export but the writing.
+ExportResult makeFinishedMesh(const Source& source, const ExportJob& job, MeshFormat format,
+                              ExportListener& listener, Mesh& mesh) {
+  const StageProgress progress = [&](ExportStage stage) {
+    return [&listener, stage](double share) { listener.progress(stage, share); };
+  };
+  ExportResult result;
+  {
+    // The mesher's working memory is given back before the later stages take theirs.
+    Mesher mesher = mesherFor(source, job.mesh_options, 1, job.options.mesher, listener);
+    result = makeMesh(mesher, source, job.mesh_options, mesh, progress(ExportStage::kMeshing));
+  }
+  if (mesh.triangles.empty()) {
+    const Warning why = explainEmptySurface(source, job.mesh_options);
+    io::fail(why.text, why.remedies);
+  }
+  finishMesh(mesh, format, job.options, progress, result);
+  return result;
+}
+
 }  // namespace
+
+void checkExportOptions(const std::filesystem::path& path, const ExportOptions& options) {
+  checkOptions(meshFormatOf(path), options);
+}
+
+ExportJob::ExportJob(const Source& source, MeshOptions asked_mesh, ExportOptions asked,
+                     bool by_part)
+    : mesh_options(std::move(asked_mesh)), options(std::move(asked)) {
+  if (options.quads) {
+    if (mesh_options.method == Method::kCubes) {
+      io::fail("marching cubes makes no quads; the dual method does",
+               {{Parameter::kMethod, "dual"}});
+    }
+    mesh_options.method = Method::kDual;
+  }
+  if (by_part && !mesh_options.labels && mesh_options.inside != Inside::kBoth) {
+    constexpr const char* kCause = "the output's name has {part}, but this surface has no parts";
+    if (!std::holds_alternative<Volume>(source)) io::fail(kCause);
+    io::fail(kCause, {{Parameter::kLabels, "all"}, {Parameter::kInside, "both"}});
+  }
+  const bool y_up = options.z_up || std::holds_alternative<Scene>(source);
+  if (!options.up) options.up = y_up ? UpAxis::kY : UpAxis::kZ;
+}
 
 const char* stageName(ExportStage stage) {
   constexpr std::array kNames = {"Meshing", "Dropping parts", "Simplifying", "Checking", "Writing"};
@@ -102,56 +143,71 @@ ExportResult makeMesh(Mesher& mesher, const Source& source, const MeshOptions& o
                       const Progress& progress) {
   const Stopwatch stopwatch;
   const MeshInfo info = mesher.mesh(source, options, mesh, {progress});
-  return {.backend = mesher.backend(), .grid = info.grid, .mesh_ms = stopwatch.milliseconds()};
+  return {.backend = mesher.backend(),
+          .grid = info.grid,
+          .mesh_ms = stopwatch.milliseconds(),
+          .method = info.method};
 }
 
-void finishExport(Mesh& mesh, const std::filesystem::path& path, const ExportOptions& options,
-                  const StageProgress& progress, ExportResult& result) {
-  const MeshFormat format = meshFormatOf(path);
+void finishMesh(Mesh& mesh, MeshFormat format, const ExportOptions& options,
+                const StageProgress& progress, ExportResult& result) {
   dropParts(mesh, options, progress(ExportStage::kDroppingParts), result);
-  if (options.z_up) standOnZ(mesh);
-  if (options.size_mm) resize(mesh, *options.size_mm / (format == MeshFormat::kGlb ? 1000 : 1));
+  placeMesh(mesh, format, options, result.warnings);
   // Last, so that it checks and measures the very numbers that are written.
-  simplifyIfAsked(mesh, options.simplify, progress(ExportStage::kSimplifying), result);
+  simplifyIfAsked(mesh, options, progress(ExportStage::kSimplifying), result);
 
-  Stopwatch stopwatch;
+  const Stopwatch stopwatch;
   result.vertices = mesh.positions.size();
   result.triangles = mesh.triangles.size();
-  result.measures = measureMesh(mesh, format, progress(ExportStage::kChecking));
-  result.check_ms = stopwatch.lap();
-  if (format == MeshFormat::kStl && !options.size_mm &&
+  const std::vector<MeshMeasures> measures =
+      measureParts(mesh, format, progress(ExportStage::kChecking));
+  result.measures = sumOf(measures);
+  for (std::size_t i = 0; i < mesh.parts.size(); ++i)
+    result.parts.push_back({mesh.parts[i], measures[i]});
+  result.check_ms = stopwatch.milliseconds();
+}
+
+bool writeExport(const Mesh& mesh, const std::filesystem::path& path, const ExportOptions& options,
+                 PartFiles& part_files, const Progress& progress, ExportResult& result) {
+  if (meshFormatOf(path) == MeshFormat::kStl && !options.size_mm && !options.height_mm &&
       isTooFarForStl(result.measures.bounds, result.grid)) {
     result.warnings.emplace_back(path.string() +
                                  ": STL loses precision more than 32,768 cells from zero; "
                                  "PLY, OBJ and GLB keep it");
   }
+  const Stopwatch stopwatch;
+  bool wrote = true;
+  if (isPartPattern(path)) {
+    wrote = part_files.write(mesh, path, options, progress, result);
+  } else {
+    writeMesh(path, mesh, progress, {.quads = options.quads, .one_object = options.one_object});
+  }
+  result.write_ms = stopwatch.milliseconds();
+  return wrote;
+}
 
-  writeMesh(path, mesh, progress(ExportStage::kWriting));
-  result.write_ms = stopwatch.lap();
+ExportResult previewExport(const Source& source, const MeshOptions& mesh_options, MeshFormat format,
+                           const ExportOptions& options, ExportListener* listener) {
+  checkOptions(format, options);
+  ExportListener nobody;
+  Mesh mesh;
+  return makeFinishedMesh(source, {source, mesh_options, options, false}, format,
+                          listener != nullptr ? *listener : nobody, mesh);
 }
 
 ExportResult exportMesh(const Source& source, const MeshOptions& mesh_options,
                         const std::filesystem::path& path, const ExportOptions& options,
                         ExportListener* listener) {
+  checkExportOptions(path, options);
+  checkOutputPaths({path}, options.inputs);
+  const ExportJob job(source, mesh_options, options, isPartPattern(path));
   ExportListener nobody;
   ExportListener& hearer = listener != nullptr ? *listener : nobody;
-  const StageProgress progress = [&](ExportStage stage) {
-    return [&hearer, stage](double share) { hearer.progress(stage, share); };
-  };
-  meshFormatOf(path);
-  checkOutputPaths({path});
   Mesh mesh;
-  ExportResult result;
-  {
-    // The mesher's working memory is given back before the later stages take theirs.
-    Mesher mesher = mesherFor(source, mesh_options, 1, options.mesher, hearer);
-    result = makeMesh(mesher, source, mesh_options, mesh, progress(ExportStage::kMeshing));
-  }
-  if (mesh.triangles.empty()) {
-    const Warning why = explainEmptySurface(source, mesh_options);
-    throw Error(Error::Kind::kInvalidInput, why.text, why.remedies);
-  }
-  finishExport(mesh, path, options, progress, result);
+  ExportResult result = makeFinishedMesh(source, job, meshFormatOf(path), hearer, mesh);
+  PartFiles part_files;
+  const Progress writing = [&](double share) { hearer.progress(ExportStage::kWriting, share); };
+  writeExport(mesh, path, job.options, part_files, writing, result);
   return result;
 }
 

@@ -1,7 +1,13 @@
 find_package(ZLIB REQUIRED)
+find_library(MINIZIP_LIBRARY minizip REQUIRED)
+find_path(MINIZIP_INCLUDE_DIR minizip/zip.h REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_path(GEMMI_INCLUDE_DIR gemmi/elem.hpp REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+
+target_link_libraries(metamarch PRIVATE
+  $<BUILD_INTERFACE:${MINIZIP_LIBRARY}> $<INSTALL_INTERFACE:minizip>)
+target_include_directories(metamarch SYSTEM PRIVATE ${MINIZIP_INCLUDE_DIR})
 
 # nlohmann-json, gemmi and utfcpp are headers only: users of the installed library need none.
 target_link_libraries(metamarch PRIVATE ZLIB::ZLIB $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
@@ -18,4 +24,5 @@ target_sources(metamarch PRIVATE
   volume/cube.cpp volume/data_files.cpp volume/gather.cpp volume/metaimage.cpp volume/mrc.cpp
   volume/nifti.cpp volume/nrrd.cpp volume/raw.cpp volume/stored_volume.cpp
   write/glb.cpp write/obj.cpp write/output_file.cpp write/ply.cpp write/record_writer.cpp
-  write/stl.cpp write/write_mesh.cpp)
+  write/3mf.cpp write/filaments.cpp write/names.cpp write/stl.cpp write/write_mesh.cpp
+  write/zip_file.cpp)

@@ -11,7 +11,7 @@ from program import ROOT, ProgramTest, columns, distances, read_glb, read_obj, r
 
 class Formats(ProgramTest):
     def test_assimp_opens_every_format(self) -> None:
-        for name in ("a.ply", "a.stl", "a.obj", "a.glb"):
+        for name in ("a.ply", "a.stl", "a.obj", "a.glb", "a.3mf"):
             with self.subTest(name):
                 result = self.export("classic", name, "--samples", 32)
                 self.assertTrue(result["closed"])

@@ -33,6 +33,9 @@ class Failures(ProgramTest):
             "no last frame": "--frames all",
             "cannot go with": "--frame 0 --frames 0:3",
             "unexpected argument 'more'": "more",
+            "only OBJ and PLY can hold quads": "--quads -o a.stl",
+            "cannot go with quads": "--quads --triangles 100",
+            "only 3MF": "--one-object",
             "unknown mesh format '.fbx'": "-o a.fbx",
         }.items():
             with self.subTest(arguments):

@@ -49,6 +49,24 @@ TEST_F(Writing, RunningOutOfRoomLeavesTheOldFile) {
   expectOnlyTheOldFile();
 }
 
+TEST_F(Writing, AnUnfinishedArchiveLeavesNothing) {
+  const fs::path archive = folder_ / "a.3mf";
+  const auto stop_late = [](double share) {
+    if (share > 0.5) throw Cancelled();
+  };
+  EXPECT_THROW(writeMesh(archive, mesh_, stop_late), Cancelled);
+  rlimit before{};
+  getrlimit(RLIMIT_FSIZE, &before);
+  const rlimit small{600, before.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &small);
+  const std::string message = errorFrom([&] { writeMesh(archive, mesh_); });
+  setrlimit(RLIMIT_FSIZE, &before);
+  std::signal(SIGXFSZ, handler);
+  EXPECT_THAT(message, HasSubstr("a.3mf: cannot write: File too large"));
+  expectOnlyTheOldFile();
+}
+
 TEST_F(Writing, KeepsLinksAndPermissions) {
   fs::permissions(path_, fs::perms::owner_read | fs::perms::owner_write);
   fs::create_symlink("a.ply", folder_ / "link.ply");

@@ -64,6 +64,10 @@ void OutputFile::write(std::string_view bytes) {
   }
 }
 
+void OutputFile::seek(std::uint64_t offset) {
+  if (lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0) failSystem(path_, "write");
+}
+
 void OutputFile::sync() {
   if (fsync(descriptor_) != 0 && errno != EINVAL) failSystem(path_, "write");
 }

@@ -1,6 +1,7 @@
 // A file that appears all at once, or not at all.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string_view>
 
@@ -16,6 +17,9 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
+
+  /// Moves to where the next bytes will go, counted from the start.
+  void seek(std::uint64_t offset);
 
   /// Waits until the bytes are on the disk.
   void sync();

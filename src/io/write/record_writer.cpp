@@ -16,9 +16,15 @@ constexpr std::size_t kChunks = 8;
 struct Batch {
   std::shared_ptr<char> memory = allocate(kChunks * kChunkBytes);
   std::array<std::string_view, kChunks> chunks{};
+  std::array<ZipPiece, kChunks> pieces{};
 };
 
 }  // namespace
+
+void RecordWriter::text(std::string_view bytes) {
+  if (zip_ != nullptr) return zip_->write(ZipPiece(bytes));
+  file_->write(bytes);
+}
 
 void RecordWriter::chunks(std::size_t count, std::size_t max_size,
                           const std::function<char*(std::size_t, std::size_t, char*)>& encode) {
@@ -29,6 +35,7 @@ void RecordWriter::chunks(std::size_t count, std::size_t max_size,
       const std::size_t first = std::min(start + i * per_chunk, count);
       char* out = batch.memory.get() + i * kChunkBytes;
       batch.chunks[i] = {out, encode(first, std::min(first + per_chunk, count), out)};
+      if (zip_ != nullptr) batch.pieces[i] = ZipPiece(batch.chunks[i]);
     });
   };
   Batch ready;
@@ -36,7 +43,9 @@ void RecordWriter::chunks(std::size_t count, std::size_t max_size,
   fill(ready, 0);
   for (std::size_t start = 0; start < count; start += per_batch) {
     const auto write = [&] {
-      for (const std::string_view chunk : ready.chunks) file_.write(chunk);
+      for (std::size_t i = 0; i < kChunks; ++i) {
+        zip_ != nullptr ? zip_->write(ready.pieces[i]) : file_->write(ready.chunks[i]);
+      }
     };
     parallelInvoke(write, [&] { fill(next, start + per_batch); });
     std::swap(ready, next);
