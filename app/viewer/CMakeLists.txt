@@ -11,7 +11,7 @@ add_library(metamarch_viewer STATIC
   render/shot.cpp render/target.cpp
   film/film.cpp film/image.cpp film/video.cpp
   dialogs/dialogs.cpp dialogs/export_dialog.cpp dialogs/file_chooser.cpp dialogs/file_flow.cpp
-  dialogs/lesson_dialog.cpp dialogs/picture_dialog.cpp
+  dialogs/export_work.cpp dialogs/lesson_dialog.cpp dialogs/picture_dialog.cpp
   panels/actions.cpp panels/data_panel.cpp panels/gizmo.cpp panels/inspector.cpp
   panels/menu_bar.cpp panels/messages.cpp panels/outlines.cpp panels/scene_panel.cpp
   panels/settings_panel.cpp panels/shortcuts.cpp panels/timeline.cpp panels/viewport.cpp

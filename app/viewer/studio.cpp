@@ -69,6 +69,7 @@ void Studio::greetDocument() {
   autosaved_revision_ = document.revision();
   // Data has units of its own, which are kept unless the user asks.
   export_choices.resize = document.data() == nullptr;
+  export_choices.simplify = {};
   export_choices.samples = document.data() != nullptr ? document.samples : ExportChoices().samples;
   if (document.data() != nullptr) {
     settings.addRecent(document.data()->input().name());

@@ -40,16 +40,29 @@ class Dialog {
 enum class Tab { kStudio, kTutorial };
 enum class Tool { kMove, kRotate, kResize };
 
-/// The export dialog's choices, which last while the window does.
+/// How far the export dialog simplifies. What suits one document may ruin the next.
+struct SimplifyChoices {
+  enum class By { kNothing, kShare, kTriangles, kError };
+  By by = By::kNothing;
+  double keep_percent = 25;
+  int triangles = 20000;
+  double max_error = 0.05;
+};
+
+/// The export dialog's choices. Most last while the window does.
 struct ExportChoices {
   MeshFormat format = MeshFormat::kStl;
   int samples = 256;
   bool resize = true;
   double size_mm = 100;
+  bool by_height = false;  ///< Whether that is the height, rather than the longest side.
   bool stand_up = true;
-  double keep_percent = 100;
+  SimplifyChoices simplify;
   bool drop_droplets = false;
   bool fill_cavities = false;
+  bool quads = false;
+  bool separate_parts = false;
+  bool one_object = false;
 };
 
 struct Studio {
