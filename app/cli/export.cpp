@@ -138,6 +138,11 @@ void exportOne(const ExportArguments& arguments, const Input& input, const std::
   }
   const ExportResult result = runJob(arguments, input, loaded, output);
   printWarnings(result.warnings);
+  if (result.parts.size() > 1 && result.parts[0].path.empty() && !arguments.options.one_object &&
+      meshFormatOf(output) == MeshFormat::k3mf) {
+    printNote(
+        "PrusaSlicer sets each part on the bed by itself (keep them in place with --one-object)");
+  }
   if (!arguments.json) return printSummary(output, result);
 
   const auto* particles = std::get_if<Particles>(&loaded.source);

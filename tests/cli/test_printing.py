@@ -47,7 +47,9 @@ class Printing(ProgramTest):
         self.assert_near(np.array(corners, int), triangles, 0)
 
     def test_a_print_of_a_given_height_stands_on_the_bed_even_when_simplified(self) -> None:
-        wide = self.save_scene("wide.json", {"position": [5, 7, 1], "radius": 1, "mirror": [True, False, False]})
+        wide = self.save_scene(
+            "wide.json", {"position": [5, 7, 1], "radius": 1, "mirror": [True, False, False]}
+        )
         for name in ("a.3mf", "a.stl"):
             for more in ((), ("--z-up",), ("--triangles", 100)):
                 with self.subTest(name=name, more=more):
