@@ -22,7 +22,7 @@ target_sources(metamarch PRIVATE
   particles/table_columns.cpp particles/table_layout.cpp particles/xyz.cpp
   scene/format_scene.cpp scene/json_syntax.cpp scene/parse_scene.cpp
   volume/cube.cpp volume/data_files.cpp volume/gather.cpp volume/metaimage.cpp volume/mrc.cpp
-  volume/nifti.cpp volume/nrrd.cpp volume/raw.cpp volume/stored_volume.cpp
+  volume/nifti.cpp volume/nrrd.cpp volume/raw.cpp volume/slicer_segments.cpp volume/stored_volume.cpp
   write/glb.cpp write/obj.cpp write/output_file.cpp write/ply.cpp write/record_writer.cpp
   write/3mf.cpp write/filaments.cpp write/names.cpp write/stl.cpp write/write_mesh.cpp
   write/zip_file.cpp)

@@ -13,6 +13,7 @@ class File {
   File(const std::filesystem::path& path, const ReadOptions& options);
 
   std::string_view format() const { return reader_.format; }
+  bool isSegmentation() const { return reader_.view_layers != nullptr; }
   bool isScene() const { return reader_.is_scene; }
   const std::vector<std::filesystem::path>& paths() const { return paths_; }
   std::size_t frames() const { return reader_.frames; }
@@ -21,6 +22,9 @@ class File {
   ParsedFrame read(std::size_t frame) const { return get(frame, reader_.read); }
   ParsedFrame view(std::size_t frame) const {
     return get(frame, reader_.view ? reader_.view : reader_.read);
+  }
+  ParsedFrame viewLayers() const {
+    return get(0, [this](std::size_t) { return reader_.view_layers(); });
   }
 
  private:

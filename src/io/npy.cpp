@@ -11,7 +11,7 @@ namespace {
 
 struct Array {
   Bytes data;
-  Scalar scalar{};
+  SampleType scalar{};
   bool big_endian = false;
   bool fortran_order = false;
   std::vector<std::uint64_t> shape;
@@ -32,8 +32,8 @@ void parseType(std::string_view value, Array& array) {
   const std::string_view whole = code;
   array.big_endian = code.starts_with('>');
   if (code.find_first_of("<>|=") == 0) code.remove_prefix(1);
-  using enum Scalar;
-  constexpr std::pair<std::string_view, Scalar> kCodes[] = {
+  using enum SampleType;
+  constexpr std::pair<std::string_view, SampleType> kCodes[] = {
       {"b1", kUint8}, {"u1", kUint8},   {"i1", kInt8},    {"u2", kUint16},
       {"i2", kInt16}, {"u4", kUint32},  {"i4", kInt32},   {"u8", kUint64},
       {"i8", kInt64}, {"f2", kFloat16}, {"f4", kFloat32}, {"f8", kFloat64}};

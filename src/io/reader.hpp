@@ -8,6 +8,7 @@
 
 #include "io/bytes.hpp"
 #include "metamarch/io.hpp"
+#include "metamarch/mesher.hpp"
 
 namespace metamarch::io {
 
@@ -23,6 +24,7 @@ struct ParsedFrame {
   std::string units{};
   std::string world{};
   std::vector<Warning> warnings{};
+  std::vector<Segment> segments{};
 };
 
 struct Reader {
@@ -34,6 +36,8 @@ struct Reader {
   bool is_scene = false;
   /// If set, it is like `read`, but leaves a volume in its file or else in the file's order.
   std::function<ParsedFrame(std::size_t)> view{};
+  /// Set for a segmentation, whose frames are really layers. It views them all as one volume.
+  std::function<ParsedFrame()> view_layers{};
 };
 
 /// Chooses the format by the file's extension, and unpacks and decodes the bytes for it.

@@ -9,18 +9,6 @@
 namespace metamarch::io {
 namespace {
 
-static_assert(static_cast<int>(Scalar::kFloat16) == static_cast<int>(SampleType::kFloat16));
-
-/// Calls `visitor` with zeros of the stored type and of the type that a volume keeps.
-template <class Visitor>
-auto visitScalar(Scalar scalar, Visitor&& visitor) {
-  if (scalar == Scalar::kUint64) return visitor(std::uint64_t{}, double{});
-  if (scalar == Scalar::kInt64) return visitor(std::int64_t{}, double{});
-  return visitSampleType(static_cast<SampleType>(scalar), [&]<class Sample>(Sample zero) {
-    return visitor(zero, ValueOf<Sample>{});
-  });
-}
-
 template <class Stored, class Kept>
 void convert(Column column, std::size_t count, Kept* out) {
   if (std::is_same_v<Stored, Kept> && !column.big_endian && column.stride == sizeof(Stored)) {
@@ -35,32 +23,24 @@ void convert(Column column, std::size_t count, Kept* out) {
 
 }  // namespace
 
-Scalar scalarOf(SampleType type) {
-  return static_cast<Scalar>(type);
+SampleType widenedTypeOf(SampleType type) {
+  if (type == SampleType::kFloat16) return SampleType::kFloat32;
+  return sizeOf(type) == 8 ? SampleType::kFloat64 : type;
 }
 
-SampleType sampleTypeOf(Scalar scalar) {
-  if (scalar == Scalar::kFloat16) return SampleType::kFloat32;
-  return scalar > Scalar::kFloat16 ? SampleType::kFloat64 : static_cast<SampleType>(scalar);
-}
-
-std::size_t sizeOf(Scalar scalar) {
-  return visitScalar(scalar, [](auto stored, auto) { return sizeof(stored); });
-}
-
-std::optional<Scalar> scalarNamed(std::string_view name) {
-  constexpr std::pair<Scalar, std::string_view> kNames[] = {
-      {Scalar::kUint8, "uint8 uint8t uchar unsignedchar bool"},
-      {Scalar::kInt8, "int8 int8t char signedchar"},
-      {Scalar::kUint16, "uint16 uint16t ushort unsignedshort unsignedshortint"},
-      {Scalar::kInt16, "int16 int16t short shortint signedshort signedshortint"},
-      {Scalar::kUint32, "uint32 uint32t uint unsignedint"},
-      {Scalar::kInt32, "int32 int32t int signedint"},
-      {Scalar::kUint64, "uint64 uint64t ulonglong unsignedlonglong unsignedlonglongint"},
-      {Scalar::kInt64, "int64 int64t longlong longlongint signedlonglong signedlonglongint"},
-      {Scalar::kFloat16, "float16"},
-      {Scalar::kFloat32, "float32 float"},
-      {Scalar::kFloat64, "float64 double"},
+std::optional<SampleType> scalarNamed(std::string_view name) {
+  constexpr std::pair<SampleType, std::string_view> kNames[] = {
+      {SampleType::kUint8, "uint8 uint8t uchar unsignedchar bool"},
+      {SampleType::kInt8, "int8 int8t char signedchar"},
+      {SampleType::kUint16, "uint16 uint16t ushort unsignedshort unsignedshortint"},
+      {SampleType::kInt16, "int16 int16t short shortint signedshort signedshortint"},
+      {SampleType::kUint32, "uint32 uint32t uint unsignedint"},
+      {SampleType::kInt32, "int32 int32t int signedint"},
+      {SampleType::kUint64, "uint64 uint64t ulonglong unsignedlonglong unsignedlonglongint"},
+      {SampleType::kInt64, "int64 int64t longlong longlongint signedlonglong signedlonglongint"},
+      {SampleType::kFloat16, "float16"},
+      {SampleType::kFloat32, "float32 float"},
+      {SampleType::kFloat64, "float64 double"},
   };
   const std::string key = keyOf(name);
   for (const auto& [scalar, names] : kNames) {
@@ -78,12 +58,13 @@ double Column::at(std::size_t index) const {
 void Column::copyAsDoubles(std::size_t first, std::size_t count, double* out) const {
   Column rest = *this;
   rest.data += first * stride;
-  visitScalar(scalar, [&](auto stored, auto) { convert<decltype(stored)>(rest, count, out); });
+  visitSampleType(scalar, [&]<class Stored>(Stored) { convert<Stored>(rest, count, out); });
 }
 
-void Column::copyAsSamples(std::size_t count, void* out) const {
-  visitScalar(scalar, [&](auto stored, auto kept) {
-    convert<decltype(stored)>(*this, count, static_cast<decltype(kept)*>(out));
+void Column::copyAsSamples(std::size_t count, SampleType type, void* out) const {
+  visitSampleType(scalar, [&]<class Stored>(Stored) {
+    if (type == scalar) return convert<Stored>(*this, count, static_cast<Stored*>(out));
+    convert<Stored>(*this, count, static_cast<ValueOf<Stored>*>(out));
   });
 }
 

@@ -14,24 +14,12 @@ namespace metamarch::io {
 
 static_assert(std::endian::native == std::endian::little, "Readers and writers assume this");
 
-/// A SampleType, or one of the two types that are always converted on reading.
-enum class Scalar {
-  // clang-format off
-  kUint8, kInt8, kUint16, kInt16, kUint32, kInt32, kFloat32, kFloat64, kFloat16,
-  kUint64, kInt64,
-  // clang-format on
-};
-
-Scalar scalarOf(SampleType type);
-
-/// The type that a copy of a volume of these is kept in.
-SampleType sampleTypeOf(Scalar scalar);
-
-std::size_t sizeOf(Scalar scalar);
+/// What InputFile::read turns samples into: float32 for float16, and float64 for 64-bit integers.
+SampleType widenedTypeOf(SampleType type);
 
 /// Knows NumPy's names and C's in any case and spelling: "uint16", "unsigned short", "UShort".
 /// "char" is signed. Plain "long" is left out, since formats disagree on its size.
-std::optional<Scalar> scalarNamed(std::string_view name);
+std::optional<SampleType> scalarNamed(std::string_view name);
 
 /// Reads a value at any alignment.
 template <class T>
@@ -53,14 +41,14 @@ T loadAs(const char* bytes, bool big_endian) {
 struct Column {
   const char* data = nullptr;
   std::size_t stride = 0;  ///< In bytes.
-  Scalar scalar = Scalar::kFloat64;
+  SampleType scalar = SampleType::kFloat64;
   bool big_endian = false;
 
   double at(std::size_t index) const;
   void copyAsDoubles(std::size_t first, std::size_t count, double* out) const;
 
-  /// Copies the first `count` to an array of sampleTypeOf(scalar).
-  void copyAsSamples(std::size_t count, void* out) const;
+  /// Copies the first `count` to an array of `type`, which is `scalar` or its widenedTypeOf.
+  void copyAsSamples(std::size_t count, SampleType type, void* out) const;
 };
 
 }  // namespace metamarch::io

@@ -1,5 +1,6 @@
 #include "io/text_array.hpp"
 
+#include <charconv>
 #include <cmath>
 #include <limits>
 #include <type_traits>
@@ -16,20 +17,35 @@ namespace {
        problem);
 }
 
+/// In fixed-width columns, a minus sign may be all that parts two numbers.
+bool endsNumber(std::string_view rest) {
+  return rest.empty() || isSpace(rest[0]) || rest[0] == ',' || rest[0] == '-';
+}
+
+/// Takes plain digits without passing through a double, which holds only 53 bits of them.
+template <class Integer>
+bool takeDigits(std::string_view& text, Integer& value) {
+  const char* last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data() + text.starts_with('+'), last, value);
+  if (error != std::errc() || !endsNumber({end, last})) return false;
+  text = {end, last};
+  return true;
+}
+
 template <class T>
 void parseInto(std::string_view& text, std::uint64_t count, T* out) {
   for (std::uint64_t i = 0; i < count; ++i) {
     while (!text.empty() && (isSpace(text.front()) || text.front() == ',')) text.remove_prefix(1);
     if (text.empty()) checkPromise(count, i, "values");
+    if constexpr (std::is_integral_v<T> && sizeof(T) == 8) {
+      if (takeDigits(text, out[i])) continue;
+    }
     const std::string_view start = text;
     const std::optional<double> value = takeNumber(text);
-    // In fixed-width columns, a minus sign may be all that parts two numbers.
-    if (!value || !(text.empty() || isSpace(text[0]) || text[0] == ',' || text[0] == '-')) {
-      failAt(i, start, "is not a number");
-    }
+    if (!value || !endsNumber(text)) failAt(i, start, "is not a number");
     if constexpr (std::is_integral_v<T>) {
       if (*value != std::floor(*value) || *value < std::numeric_limits<T>::min() ||
-          *value > std::numeric_limits<T>::max()) {
+          *value >= std::ldexp(1.0, std::numeric_limits<T>::digits)) {
         failAt(i, start, "does not fit the header's type");
       }
     }
@@ -44,8 +60,10 @@ Bytes takeTextArray(std::string_view& text, std::uint64_t count, SampleType type
   const std::size_t size = count * sizeOf(type);
   const std::shared_ptr<char> array = allocate(size);
   visitSampleType(type, [&]<class Sample>(Sample) {
-    if constexpr (std::is_arithmetic_v<Sample>) {  // Text is never kept as float16.
+    if constexpr (std::is_arithmetic_v<Sample>) {
       parseInto(text, count, reinterpret_cast<Sample*>(array.get()));
+    } else if constexpr (sizeof(Sample) == 8) {
+      parseInto(text, count, reinterpret_cast<decltype(Sample::exact)*>(array.get()));
     }
   });
   return {array, {array.get(), size}};

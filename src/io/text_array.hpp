@@ -9,7 +9,13 @@
 
 namespace metamarch::io {
 
-/// Removes `count` numbers from the front of `text`, and returns them as an array of `type`.
+/// The type that numbers of this type are kept in when they come from text.
+inline SampleType parsedTypeOf(SampleType type) {
+  return type == SampleType::kFloat16 ? SampleType::kFloat32 : type;
+}
+
+/// Removes `count` numbers from the front of `text`, and returns them as an array of `type`, which
+/// must be its own parsedTypeOf.
 Bytes takeTextArray(std::string_view& text, std::uint64_t count, SampleType type);
 
 }  // namespace metamarch::io

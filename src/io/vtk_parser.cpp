@@ -10,12 +10,13 @@
 namespace metamarch::io {
 namespace {
 
-Scalar scalarOfType(std::string key) {
+SampleType scalarOfType(std::string key) {
   if (key.starts_with("vtktype")) key.erase(0, 7);
-  if (key == "vtkidtype") return Scalar::kInt32;  // Written as int, whatever its size in memory.
-  if (key == "long") return Scalar::kInt64;
-  if (key == "unsignedlong") return Scalar::kUint64;
-  if (const std::optional<Scalar> scalar = scalarNamed(key)) return *scalar;
+  if (key == "vtkidtype")
+    return SampleType::kInt32;  // Written as int, whatever its size in memory.
+  if (key == "long") return SampleType::kInt64;
+  if (key == "unsignedlong") return SampleType::kUint64;
+  if (const std::optional<SampleType> scalar = scalarNamed(key)) return *scalar;
   fail("unknown data type " + quote(key));
 }
 
@@ -111,12 +112,12 @@ class Parser {
       array.components = 0;
     } else if (!binary_) {
       // A char may be signed or not, and so needs a wider type.
-      const Scalar scalar = isOneOf(key, "bit char") ? Scalar::kInt16 : scalarOfType(key);
-      array.data = takeTextArray(rest_, values, sampleTypeOf(scalar));
-      array.scalar = scalarOf(sampleTypeOf(scalar));
+      const SampleType scalar = isOneOf(key, "bit char") ? SampleType::kInt16 : scalarOfType(key);
+      array.scalar = parsedTypeOf(scalar);
+      array.data = takeTextArray(rest_, values, array.scalar);
     } else if (restOfLine(); key == "bit") {
       array.data = unpackBits(takeBytes(values / 8 + (values % 8 != 0)), values);
-      array.scalar = Scalar::kUint8;
+      array.scalar = SampleType::kUint8;
     } else {
       array.scalar = scalarOfType(key);
       array.big_endian = true;
@@ -199,12 +200,12 @@ class Parser {
     array = readValues(array, binary_ ? "unsigned_char" : "float");
     if (binary_) return array;
     std::string bytes(array.tuples * array.components, '\0');
-    const Column fractions{array.data.data(), sizeof(float), Scalar::kFloat32};
+    const Column fractions{array.data.data(), sizeof(float), SampleType::kFloat32};
     for (std::size_t i = 0; i < bytes.size(); ++i) {
       bytes[i] = static_cast<char>(std::lround(std::clamp(fractions.at(i), 0.0, 1.0) * 255));
     }
     array.data = Bytes(std::move(bytes));
-    array.scalar = Scalar::kUint8;
+    array.scalar = SampleType::kUint8;
     return array;
   }
 

@@ -18,7 +18,7 @@ struct VtkArray {
   std::uint64_t tuples = 0;
   std::uint64_t components = 1;
   Bytes data{};
-  Scalar scalar = Scalar::kFloat32;
+  SampleType scalar = SampleType::kFloat32;
   bool big_endian = false;
 
   Column column(std::size_t component) const;

@@ -96,7 +96,7 @@ Vec3 chooseOrigin(const Ranges& ranges) {
 }
 
 double fullColorValue(const std::array<Column, 3>& columns, std::size_t count) {
-  if (columns[0].scalar == Scalar::kUint8) return 255;
+  if (columns[0].scalar == SampleType::kUint8) return 255;
   const Vec3 max = rangesOf(columns, count).max;
   const double largest = std::max({max[0], max[1], max[2]});
   return largest <= 1 ? 1 : largest <= 255 ? 255 : 65535;

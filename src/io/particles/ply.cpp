@@ -12,8 +12,8 @@ namespace {
 
 struct Property {
   std::string_view name;
-  Scalar scalar;
-  std::optional<Scalar> list_length;
+  SampleType scalar;
+  std::optional<SampleType> list_length;
 };
 
 struct PlyElement {
@@ -30,7 +30,7 @@ struct Header {
 
 Property parseProperty(const std::vector<std::string_view>& words, const Lines& lines) {
   const auto type = [&](std::string_view name) {
-    const std::optional<Scalar> scalar = scalarNamed(name);
+    const std::optional<SampleType> scalar = scalarNamed(name);
     if (!scalar) lines.fail("unknown type " + quote(name));
     return *scalar;
   };
@@ -115,7 +115,7 @@ class Body {
     return columns;
   }
 
-  double takeValue(Scalar scalar) {
+  double takeValue(SampleType scalar) {
     const std::string_view bytes = header_.text ? takeWord(rest_) : rest_.substr(0, sizeOf(scalar));
     if (bytes.size() < (header_.text ? 1 : sizeOf(scalar))) {
       fail("truncated: the file ends among its " + what_);

@@ -48,7 +48,7 @@ Reader openCube(const OpenFile& file) {
   }
 
   StoredVolume stored;
-  stored.scalar = Scalar::kFloat64;
+  stored.scalar = SampleType::kFloat64;
   stored.units = "angstrom";
   const double unit = steps[0].count < 0 ? 1 : kAngstromsPerBohr;  // A minus sign means angstroms.
   stored.setColumn(3, atoms.vector, unit);

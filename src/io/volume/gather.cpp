@@ -16,7 +16,8 @@ Column lineAt(const StridedSamples& samples, std::size_t i, std::size_t j, std::
           samples.scalar, samples.big_endian};
 }
 
-void copyRows(const StridedSamples& samples, std::size_t sample_size, char* out) {
+void copyRows(const StridedSamples& samples, SampleType type, char* out) {
+  const std::size_t sample_size = sizeOf(type);
   const auto& dims = samples.dims;
   constexpr std::size_t kBytesBetweenEvictions = std::size_t{32} << 20;
   const std::size_t batch = kBytesBetweenEvictions / samples.strides[1] + 1;
@@ -27,7 +28,7 @@ void copyRows(const StridedSamples& samples, std::size_t sample_size, char* out)
     parallelRanges(std::min(batch, rows - first), grain, [&](std::size_t from, std::size_t to) {
       for (std::size_t row = first + from; row < first + to; ++row) {
         lineAt(samples, 0, row % dims[1], row / dims[1], 0)
-            .copyAsSamples(dims[0], out + row * dims[0] * sample_size);
+            .copyAsSamples(dims[0], type, out + row * dims[0] * sample_size);
       }
     });
     samples.bytes.evict();
@@ -37,7 +38,7 @@ void copyRows(const StridedSamples& samples, std::size_t sample_size, char* out)
 /// For a file whose last axis is fastest. Tiles pass through the first-level cache, so that both
 /// the reads and the writes are whole cache lines.
 template <class Word>
-void transpose(const StridedSamples& samples, Word* out) {
+void transpose(const StridedSamples& samples, SampleType type, Word* out) {
   constexpr std::size_t kTile = 64;
   const auto& dims = samples.dims;
   for (std::size_t i0 = 0; i0 < dims[0]; i0 += kTile) {
@@ -47,7 +48,7 @@ void transpose(const StridedSamples& samples, Word* out) {
       for (std::size_t k0 = 0; k0 < dims[2]; k0 += kTile) {
         const std::size_t depth = std::min(kTile, dims[2] - k0);
         for (std::size_t i = 0; i < width; ++i) {
-          lineAt(samples, i0 + i, j, k0, 2).copyAsSamples(depth, tile[i]);
+          lineAt(samples, i0 + i, j, k0, 2).copyAsSamples(depth, type, tile[i]);
         }
         for (std::size_t k = 0; k < depth; ++k) {
           Word* row = out + ((k0 + k) * dims[1] + j) * dims[0] + i0;
@@ -65,32 +66,29 @@ void transpose(const StridedSamples& samples, Word* out) {
 
 bool StridedSamples::isNative() const {
   const std::size_t size = sizeOf(scalar);
-  return scalar <= Scalar::kFloat16 && (!big_endian || size == 1) &&
-         reinterpret_cast<std::uintptr_t>(bytes.data()) % size == 0;
+  return (!big_endian || size == 1) && reinterpret_cast<std::uintptr_t>(bytes.data()) % size == 0;
 }
 
-std::shared_ptr<const void> gather(const StridedSamples& samples) {
-  const SampleType type = sampleTypeOf(samples.scalar);
-  const std::size_t size = metamarch::sizeOf(type);
+std::shared_ptr<const void> gather(const StridedSamples& samples, SampleType type) {
+  const std::size_t size = sizeOf(type);
   const auto& dims = samples.dims;
   const bool dense = samples.strides == std::array{size, size * dims[0], size * dims[0] * dims[1]};
-  if (dense && samples.isNative() && scalarOf(type) == samples.scalar &&
-      samples.bytes.file() == nullptr) {
+  if (dense && samples.isNative() && type == samples.scalar && samples.bytes.file() == nullptr) {
     return {samples.bytes.owner(), samples.bytes.data()};
   }
 
   std::shared_ptr<char> array = allocateSamples(dims[0] * dims[1] * dims[2] * size);
   void* out = array.get();
   if (samples.strides[0] < samples.strides[2]) {
-    copyRows(samples, size, array.get());
+    copyRows(samples, type, array.get());
   } else if (size == 1) {
-    transpose(samples, static_cast<std::uint8_t*>(out));
+    transpose(samples, type, static_cast<std::uint8_t*>(out));
   } else if (size == 2) {
-    transpose(samples, static_cast<std::uint16_t*>(out));
+    transpose(samples, type, static_cast<std::uint16_t*>(out));
   } else if (size == 4) {
-    transpose(samples, static_cast<std::uint32_t*>(out));
+    transpose(samples, type, static_cast<std::uint32_t*>(out));
   } else {
-    transpose(samples, static_cast<std::uint64_t*>(out));
+    transpose(samples, type, static_cast<std::uint64_t*>(out));
   }
   samples.bytes.checkUnchanged();
   return array;

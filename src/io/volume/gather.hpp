@@ -12,7 +12,7 @@ namespace metamarch::io {
 
 struct StridedSamples {
   Bytes bytes;
-  Scalar scalar;
+  SampleType scalar;
   bool big_endian;
   std::array<std::size_t, 3> dims{};
   std::array<std::size_t, 3> strides{};  ///< In bytes.
@@ -21,7 +21,8 @@ struct StridedSamples {
   bool isNative() const;
 };
 
-/// An array of sampleTypeOf(scalar), first axis fastest. It never points into a file.
-std::shared_ptr<const void> gather(const StridedSamples& samples);
+/// An array of `type`, as in Column::copyAsSamples, first axis fastest. It never points into a
+/// file.
+std::shared_ptr<const void> gather(const StridedSamples& samples, SampleType type);
 
 }  // namespace metamarch::io

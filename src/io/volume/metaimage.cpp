@@ -37,13 +37,13 @@ bool isTrue(const Fields& fields, std::string_view name, bool fallback) {
   return fields.find(name) ? isOneOf(lowerCase(*fields.find(name)), "true t 1") : fallback;
 }
 
-Scalar scalarOfElement(std::string_view type) {
+SampleType scalarOfElement(std::string_view type) {
   std::string key = keyOf(type);
   if (key.starts_with("met")) key.erase(0, 3);
   if (key.ends_with("array")) key.resize(key.size() - 5);
-  if (key == "long") return Scalar::kInt32;
-  if (key == "ulong") return Scalar::kUint32;
-  if (const std::optional<Scalar> scalar = scalarNamed(key)) return *scalar;
+  if (key == "long") return SampleType::kInt32;
+  if (key == "ulong") return SampleType::kUint32;
+  if (const std::optional<SampleType> scalar = scalarNamed(key)) return *scalar;
   fail("the ElementType " + quote(type) + " is not a kind of number");
 }
 
@@ -87,8 +87,7 @@ Reader openMetaImage(const OpenFile& file) {
   const auto decode = [&](const Bytes& bytes, std::uint64_t size) {
     Bytes data = skipBytes(bytes, fields.integer("HeaderSize", 0), size);
     std::string_view view = data.view();
-    if (!binary)
-      return takeTextArray(view, size / sizeOf(stored.scalar), sampleTypeOf(stored.scalar));
+    if (!binary) return takeTextArray(view, size / sizeOf(stored.scalar), stored.scalar);
     return isTrue(fields, "CompressedData", false) ? unpack(view, size) : data;
   };
 

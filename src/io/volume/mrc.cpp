@@ -36,7 +36,7 @@ struct MrcHeader {
     return loadAs<std::int32_t>(bytes + 4 * (word - 1), big_endian);
   }
   Vec3 reals(int word) const {
-    const Column column{bytes + 4 * (word - 1), 4, Scalar::kFloat32, big_endian};
+    const Column column{bytes + 4 * (word - 1), 4, SampleType::kFloat32, big_endian};
     return {column.at(0), column.at(1), column.at(2)};
   }
 };
@@ -57,18 +57,18 @@ MrcHeader readMrcHeader(std::string_view file) {
   fail("not an MRC or CCP4 map: its sizes, mode or axis order make no sense");
 }
 
-Scalar scalarOfMode(const MrcHeader& header) {
+SampleType scalarOfMode(const MrcHeader& header) {
   const int mode = header.integer(kMode);
   if (mode == 0) {  // IMOD marks its files, and says whether their bytes are signed.
     constexpr std::int32_t kImod = 1146047817;
     const bool is_unsigned =
         header.integer(kImodStamp) == kImod && (header.integer(kImodFlags) & 1) == 0;
-    return is_unsigned ? Scalar::kUint8 : Scalar::kInt8;
+    return is_unsigned ? SampleType::kUint8 : SampleType::kInt8;
   }
-  if (mode == 1) return Scalar::kInt16;
-  if (mode == 2) return Scalar::kFloat32;
-  if (mode == 6) return Scalar::kUint16;
-  if (mode == 12) return Scalar::kFloat16;
+  if (mode == 1) return SampleType::kInt16;
+  if (mode == 2) return SampleType::kFloat32;
+  if (mode == 6) return SampleType::kUint16;
+  if (mode == 12) return SampleType::kFloat16;
   fail("mode " + std::to_string(mode) + " is not supported; a surface needs mode 0, 1, 2, 6 or 12");
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 struct Field {
   std::size_t offset;
-  Scalar scalar;
+  SampleType scalar;
 };
 
 /// Where the two versions keep the same fields.
@@ -29,7 +29,7 @@ struct Layout {
   Field rows;        ///< srow_x, srow_y, srow_z
 };
 
-using enum Scalar;
+using enum SampleType;
 // clang-format off
 constexpr Layout kVersion1 = {
     348, 344, {70, kInt16}, {40, kInt16}, {76, kFloat32}, {108, kFloat32},
@@ -66,8 +66,8 @@ NiftiHeader readNiftiHeader(std::string_view file) {
   fail("not a NIfTI file: it does not start with a header size of 348 or 540");
 }
 
-Scalar scalarOfCode(int code) {
-  constexpr std::pair<int, Scalar> kCodes[] = {
+SampleType scalarOfCode(int code) {
+  constexpr std::pair<int, SampleType> kCodes[] = {
       {2, kUint8},  {4, kInt16},    {8, kInt32},    {16, kFloat32}, {64, kFloat64},
       {256, kInt8}, {512, kUint16}, {768, kUint32}, {1024, kInt64}, {1280, kUint64}};
   for (const auto& [known, scalar] : kCodes) {

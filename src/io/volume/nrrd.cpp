@@ -7,13 +7,14 @@
 #include "io/text_array.hpp"
 #include "io/volume/data_files.hpp"
 #include "io/volume/fields.hpp"
+#include "io/volume/slicer_segments.hpp"
 #include "io/volume/stored_volume.hpp"
 
 namespace metamarch::io {
 namespace {
 
 /// Leaves `lines` at the data, or at the list of data files.
-Fields readNrrdFields(Lines& lines) {
+Fields readNrrdFields(Lines& lines, SlicerSegments& segments) {
   if (!lines.next().value_or("").starts_with("NRRD")) {
     fail("not a NRRD file: it does not start with 'NRRD'");
   }
@@ -23,7 +24,10 @@ Fields readNrrdFields(Lines& lines) {
     if (line->starts_with('#') || trim(*line).empty()) continue;
     const std::size_t colon = line->find(':');
     if (colon == std::string_view::npos) lines.fail("expected 'field: value', not " + quote(*line));
-    if (line->substr(colon).starts_with(":=")) continue;  // A user's own key and value.
+    if (line->substr(colon).starts_with(":=")) {  // A user's own key and value.
+      segments.add(line->substr(0, colon), line->substr(colon + 2));
+      continue;
+    }
     fields.set(line->substr(0, colon), line->substr(colon + 1));
     if (fields.find("data file").value_or("").starts_with("LIST")) break;
   }
@@ -96,7 +100,7 @@ std::string worldOf(std::string_view space) {
 
 StoredVolume describeNrrd(const Fields& fields) {
   StoredVolume stored;
-  const std::optional<Scalar> scalar = scalarNamed(fields.require("type"));
+  const std::optional<SampleType> scalar = scalarNamed(fields.require("type"));
   if (!scalar) fail("the type " + quote(fields.require("type")) + " is not a kind of number");
   stored.scalar = *scalar;
   stored.big_endian = lowerCase(fields.find("endian").value_or("")) == "big";
@@ -139,7 +143,7 @@ Bytes decodeHex(std::string_view text, std::uint64_t size) {
 }
 
 /// From the bytes after the header, or a data file's, to `size` bytes of samples.
-Bytes decode(const Fields& fields, Scalar scalar, Bytes bytes, std::uint64_t size) {
+Bytes decode(const Fields& fields, SampleType scalar, Bytes bytes, std::uint64_t size) {
   for (std::int64_t line = fields.integer("line skip", 0); line > 0 && bytes.size() > 0; --line) {
     bytes = bytes.from(std::min(bytes.view().find('\n'), bytes.size()) + 1);
   }
@@ -154,7 +158,7 @@ Bytes decode(const Fields& fields, Scalar scalar, Bytes bytes, std::uint64_t siz
   if (encoding == "raw") return bytes;
   if (encoding == "hex") return decodeHex(text, size);
   if (isOneOf(encoding, "ascii text txt")) {
-    return takeTextArray(text, size / sizeOf(scalar), sampleTypeOf(scalar));
+    return takeTextArray(text, size / sizeOf(scalar), scalar);
   }
   fail("the encoding " + quote(encoding) + " is not supported; save it as raw, gzip or ascii");
 }
@@ -163,7 +167,8 @@ Bytes decode(const Fields& fields, Scalar scalar, Bytes bytes, std::uint64_t siz
 
 Reader openNrrd(const OpenFile& file) {
   Lines lines(file.bytes.view());
-  const Fields fields = readNrrdFields(lines);
+  SlicerSegments segments;
+  const Fields fields = readNrrdFields(lines, segments);
   StoredVolume stored = describeNrrd(fields);
   if (isOneOf(lowerCase(fields.require("encoding")), "ascii text txt")) {
     stored.markParsed();
@@ -184,6 +189,7 @@ Reader openNrrd(const OpenFile& file) {
   }
   Reader reader = volumeReader(std::move(stored));
   reader.data_files = std::move(data_files);
+  segments.addTo(reader);
   return reader;
 }
 

@@ -36,12 +36,12 @@ Reader openRaw(const OpenFile& file) {
       stored.axes.push_back({static_cast<std::uint64_t>(std::max((*dims)[i], 0)), i});
     }
   }
-  std::optional<Scalar> scalar;
+  std::optional<SampleType> scalar;
   for (const std::string_view word : splitWords(name, "_-.")) {
     // A later word wins, so that "double_helix_8x8x8_uint8" is bytes.
     if (scalarNamed(word)) scalar = scalarNamed(word);
   }
-  if (file.options.type) scalar = scalarOf(*file.options.type);
+  if (file.options.type) scalar = file.options.type;
   if (stored.axes.empty() || !scalar) {
     fail(std::string("a raw file does not say its ") + (stored.axes.empty() ? "size" : "type") +
              ": name it like head_64x64x93_int16.raw, or give both",

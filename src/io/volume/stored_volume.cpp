@@ -48,7 +48,8 @@ ParsedFrame frameOf(const StoredVolume& stored, const std::array<std::size_t, 3>
 
 ParsedFrame readFrame(const StoredVolume& stored, std::size_t frame) {
   const StridedSamples samples = samplesOf(stored, frame);
-  return frameOf(stored, samples.dims, gather(samples), sampleTypeOf(stored.scalar), {});
+  const SampleType type = widenedTypeOf(stored.scalar);
+  return frameOf(stored, samples.dims, gather(samples, type), type, {});
 }
 
 ParsedFrame viewFrame(const StoredVolume& stored, std::size_t frame) {
@@ -58,7 +59,7 @@ ParsedFrame viewFrame(const StoredVolume& stored, std::size_t frame) {
   if (samples.isNative() && std::ranges::max(samples.strides) / size <= kMaxStride) {
     for (int i = 0; i < 3; ++i) strides[i] = static_cast<std::ptrdiff_t>(samples.strides[i] / size);
     return frameOf(stored, samples.dims, {samples.bytes.owner(), samples.bytes.data()},
-                   static_cast<SampleType>(stored.scalar), strides);
+                   stored.scalar, strides);
   }
   // Converted in the file's own order, which reads and writes each page once.
   StridedSamples in_order = samples;
@@ -70,7 +71,7 @@ ParsedFrame viewFrame(const StoredVolume& stored, std::size_t frame) {
     in_order.strides[place++] = samples.strides[axis.role];
     strides[axis.role] = std::exchange(stride, stride * static_cast<std::ptrdiff_t>(axis.size));
   }
-  return frameOf(stored, samples.dims, gather(in_order), sampleTypeOf(stored.scalar), strides);
+  return frameOf(stored, samples.dims, gather(in_order, stored.scalar), stored.scalar, strides);
 }
 
 }  // namespace
@@ -97,12 +98,12 @@ std::uint64_t StoredVolume::sampleCount() const {
 }
 
 void StoredVolume::parseData(std::string_view& text) {
-  data = takeTextArray(text, sampleCount(), sampleTypeOf(scalar));
   markParsed();
+  data = takeTextArray(text, sampleCount(), scalar);
 }
 
 void StoredVolume::markParsed() {
-  scalar = scalarOf(sampleTypeOf(scalar));
+  scalar = parsedTypeOf(scalar);
   big_endian = false;
 }
 

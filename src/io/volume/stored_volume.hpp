@@ -22,7 +22,7 @@ struct Axis {
 
 struct StoredVolume {
   Bytes data;  ///< From the first sample on.
-  Scalar scalar = Scalar::kUint8;
+  SampleType scalar = SampleType::kUint8;
   bool big_endian = false;
   /// Fastest first: i, j and k once each, and any number of axes that together count the frames.
   std::vector<Axis> axes;
