@@ -3,7 +3,7 @@ find_package(TBB REQUIRED)
 find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
 
 add_executable(metamarch_program ../main.cpp
-  command_line.cpp console.cpp shared_options.cpp words.cpp
+  command_line.cpp console.cpp input_options.cpp shared_options.cpp words.cpp
   bench.cpp
   export.cpp
   info.cpp
@@ -17,4 +17,4 @@ target_link_libraries(metamarch_program PRIVATE
   metamarch_bench metamarch::metamarch metamarch_lessons metamarch_viewer TBB::tbb
   nlohmann_json::nlohmann_json)
 # Optimising CLI11 takes long and gains nothing.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(command_line.cpp input_options.cpp PROPERTIES COMPILE_OPTIONS -O0)

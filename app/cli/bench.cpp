@@ -22,6 +22,9 @@ bench::Workload withOptions(bench::Workload workload, const InputOptions& asked)
   workload.options.time = asked.time;
   workload.options.cell = asked.cell;
   workload.options.bounds = asked.bounds;
+  if (asked.method) workload.options.method = asked.method;
+  workload.options.smooth = asked.smooth.value_or(workload.options.smooth);
+  workload.options.unknown = asked.unknown.value_or(workload.options.unknown);
   return workload;
 }
 
@@ -74,6 +77,7 @@ void runBench(const BenchArguments& arguments) {
   const InputArguments& input = arguments.input;
   if (!input.name.empty() && arguments.standard_case)
     throw UsageError("give --case or INPUT, not both");
+  if (input.name.empty() && input.options.labels) throw UsageError("--labels needs an INPUT");
   MesherOptions mesher = arguments.mesher;
   mesher.backend = resolveBackend(mesher.backend);
   bench::Bench bench(mesher, arguments.host_memory);

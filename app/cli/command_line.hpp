@@ -1,4 +1,5 @@
-// The commands and their options. Only command_line.cpp includes CLI11, which is slow to compile.
+// The commands and their options. CLI11 is slow to compile, so only command_line.cpp and
+// input_options.cpp include it.
 #pragma once
 
 namespace metamarch {

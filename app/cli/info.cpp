@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 #include <iostream>
 
 #include "app/cli/console.hpp"
@@ -39,6 +40,9 @@ class InfoReport {
     add("bbox_max", box.max, show(box.max));
   }
 
+  /// Lines for people that follow all the rest.
+  void addTable(const std::string& lines) { table_ = lines; }
+
   static std::string show(const Vec3& v) {
     // Millimetres matter in a survey's coordinates, and float32's noise does not in a molecule's.
     const int digits = std::max({std::abs(v[0]), std::abs(v[1]), std::abs(v[2])}) > 1e4 ? 11 : 6;
@@ -48,12 +52,13 @@ class InfoReport {
 
   void print(bool json) const {
     if (json) return printJson(members_);
-    std::cout << text_;
+    std::cout << text_ << table_;
   }
 
  private:
   Json members_ = Json::object();
   std::string text_;
+  std::string table_;
 };
 
 Box boxOfPoints(std::span<const Vec3> points) {
@@ -110,6 +115,54 @@ void describe(const Volume& volume, const MeshOptions& options, InfoReport& repo
   }
   report.addNumber("iso", options.level.value_or(0));
   report.addText("inside", insideName(options.inside));
+  report.add("smooth", options.smooth, options.smooth > 0 ? std::to_string(options.smooth) : "");
+  const bool skips = options.unknown == Unknown::kSkip;
+  report.add("unknown", skips ? "skip" : "outside", skips ? "skip" : "");
+}
+
+/// Columns that are as wide as their widest cell, and flush right but for the last.
+std::string tableOf(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::size_t> widths(rows[0].size());
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i + 1 < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string table;
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      table += std::string(2 + std::max(widths[i], row[i].size()) - row[i].size(), ' ') + row[i];
+    }
+    table.erase(table.find_last_not_of(' ') + 1) += '\n';
+  }
+  return table;
+}
+
+std::string hexOf(const Color& color) {
+  std::array<char, 8> text{};
+  std::snprintf(text.data(), text.size(), "#%02x%02x%02x", color.r, color.g, color.b);
+  return text.data();
+}
+
+void describeLabels(const Volume& volume, const std::vector<Segment>& segments,
+                    InfoReport& report) {
+  Json list = Json::array();
+  std::vector<std::vector<std::string>> rows{{"label", "voxels", "layer", "colour", "name"}};
+  for (const auto& [segment, voxels] : countLabels(volume, segments)) {
+    const std::string color = segment.color ? hexOf(*segment.color) : "";
+    list.push_back({{"label", Json::parse(toString(segment.label))},
+                    {"name", segment.name.empty() ? Json() : Json(segment.name)},
+                    {"voxels", voxels},
+                    {"color", color.empty() ? Json() : Json(color)},
+                    {"layer", segment.layer}});
+    std::string name = printable(segment.name);
+    std::ranges::replace(name, '\n', ' ');
+    rows.push_back(
+        {toString(segment.label), showCount(voxels), std::to_string(segment.layer), color, name});
+  }
+  report.add("labels", list, showCount(list.size()));
+  if (segments.empty()) {
+    for (auto& row : rows) row = {row[0], row[1], ""};
+  }
+  if (!list.empty()) report.addTable(tableOf(rows));
 }
 
 void describeInput(const InputArguments& arguments, InfoReport& report) {
@@ -128,6 +181,8 @@ void describeInput(const InputArguments& arguments, InfoReport& report) {
   for (const auto& [key, text] : {std::pair{"world", loaded.world}, {"units", loaded.units}}) {
     report.add(key, text.empty() ? Json() : Json(text), text.empty() ? "not stated" : text);
   }
+  if (loaded.options.labels)
+    describeLabels(std::get<Volume>(loaded.source), loaded.segments, report);
   if (const std::optional<PlaceInSequence> place = findSequence(arguments.name)) {
     printNote("to read it with the numbered files beside it, give '" + place->pattern.string() +
               "'");

@@ -33,9 +33,11 @@ std::string flagOf(Parameter parameter) {
 
 const char* whyIgnored(Parameter parameter) {
   if (parameter == Parameter::kRadius) return "it is only for particles";
-  if (parameter == Parameter::kSpacing || parameter == Parameter::kOrigin)
-    return "it is only for volumes";
-  return "a volume has its own grid";
+  if (parameter == Parameter::kSamples || parameter == Parameter::kCell)
+    return "a volume has its own grid";
+  if (parameter == Parameter::kLevel || parameter == Parameter::kInside)
+    return "labels have no level";
+  return "it is only for volumes";
 }
 
 void printChosen(const std::string& what, Reason reason, Parameter parameter) {
@@ -50,7 +52,7 @@ const char* backendName(Backend backend) {
 }
 
 const char* insideName(Inside inside) {
-  return inside == Inside::kAbove ? "above" : "below";
+  return inside == Inside::kAbove ? "above" : inside == Inside::kBelow ? "below" : "both";
 }
 
 std::string withFlags(const std::string& text, const std::vector<Remedy>& remedies) {
@@ -78,9 +80,22 @@ void printChoices(const Choices& choices) {
   if (const auto& level = choices.level) {
     printChosen("level " + showNumber(level->value, 15), level->reason, Parameter::kLevel);
   }
+  if (const auto& unknown = choices.unknown) {
+    printChosen("to skip the cells that touch NaN", unknown->reason, Parameter::kUnknown);
+  }
   if (const auto& inside = choices.inside) {
-    printChosen(std::string("the values ") + insideName(inside->value) + " it as the solid",
+    printChosen(inside->value == Inside::kBoth
+                    ? "the values beyond it on both sides of zero"
+                    : std::string("the values ") + insideName(inside->value) + " it as the solid",
                 inside->reason, Parameter::kInside);
+  }
+  if (const auto& labels = choices.labels) {
+    printNote(std::string("chose a part for each label since ") + explain(labels->reason) +
+              " (pick some with --labels, or one surface with --iso)");
+  }
+  if (const auto& smooth = choices.smooth) {
+    printChosen(std::to_string(smooth->value) + " passes of smoothing", smooth->reason,
+                Parameter::kSmooth);
   }
   if (const auto& radius = choices.radius) {
     printChosen("radius " + showNumber(radius->value), radius->reason, Parameter::kRadius);

@@ -32,6 +32,13 @@ enum class Reason {
   kLargeJob,
   kOnDevice,  ///< The source is in the GPU's memory.
   kNoGpu,     ///< backendStatus says why.
+  // Labels, smoothing, and what goes with a field of both signs
+  kFlatRegions,    ///< The values are whole numbers in flat regions.
+  kSegmentation,   ///< The file names its segments.
+  kVoxelSteps,     ///< A mask or labels would show the steps of their voxels.
+  kOrbital,        ///< The values form smooth lobes of both signs.
+  kBand,           ///< It is a distance field that is known only near its surface.
+  kBehindSurface,  ///< That side lies behind the surface of such a field.
 };
 
 /// A clause for a user, such as "it parts the labels from their background".
@@ -50,6 +57,9 @@ Choice<double> chooseLevel(const Volume& volume, Inside inside = Inside::kAbove)
 /// Inside::kBelow if the values above the level surround the rest, as in a distance field. Nothing
 /// if the usual side will do.
 std::optional<Choice<Inside>> chooseInside(const Volume& volume, double level);
+
+/// Every label, if the volume is a label map, or a mask of whole numbers on a background of 0.
+std::optional<Choice<Labels>> chooseLabels(const Volume& volume);
 
 /// A radius at which particles join their neighbours in one surface.
 Choice<double> chooseRadius(const Particles& particles);
@@ -78,6 +88,18 @@ struct Histogram {
 };
 
 Histogram histogramOf(const Volume& volume, int bins = 256);
+
+/// A label that a volume holds, and how many samples have it.
+struct LabelCount {
+  Segment segment{};
+  std::uint64_t voxels = 0;
+  bool operator==(const LabelCount&) const = default;
+};
+
+/// The labels of all its layers, in the order of a mesh's parts, with the name and colour of any
+/// that is among `segments`. Throws Error unless every value is a whole number or NaN.
+std::vector<LabelCount> countLabels(const Volume& volume,
+                                    const std::vector<Segment>& segments = {});
 
 /// The box of the particles' centres, in world coordinates.
 Box boxOfCentres(const Particles& particles);

@@ -27,6 +27,12 @@ struct InputOptions {
   double time = 0;  ///< Frame k of a moving scene is at time + k / fps seconds.
   double fps = 30;
   std::size_t telling_frame = 0;  ///< The frame that a sequence's values are chosen from.
+  std::optional<Method> method{};
+  std::optional<int> smooth{};
+  std::optional<Unknown> unknown{};
+  /// Takes a volume for a label map, and meshes these labels: numbers or segments' names. An empty
+  /// list means all of them.
+  std::optional<std::vector<std::string>> labels{};
   bool operator==(const InputOptions&) const = default;
 };
 
@@ -37,6 +43,9 @@ struct Choices {
   std::optional<Choice<double>> radius{};
   std::optional<Choice<int>> samples{};
   std::optional<Choice<double>> cell{};
+  std::optional<Choice<Labels>> labels{};
+  std::optional<Choice<int>> smooth{};
+  std::optional<Choice<Unknown>> unknown{};
   bool operator==(const Choices&) const = default;
 };
 
@@ -51,7 +60,8 @@ struct LoadedFrame {
   MeshOptions options{};
   Choices choices{};
   std::vector<Parameter>
-      ignored{};  ///< Those that were given, but are not for this kind of source.
+      ignored{};                    ///< Those that were given, but are not for this kind of source.
+  std::vector<Segment> segments{};  ///< All that the file names, whichever are to be meshed.
 };
 
 /// A built-in scene, a file, or numbered files. Copies are cheap, and any number of threads may
@@ -66,7 +76,8 @@ class Input {
   /// The files that it reads. None for a built-in scene.
   const std::vector<std::filesystem::path>& paths() const;
 
-  /// The frames that are stored: 1 for a scene.
+  /// The frames that are stored: 1 for a scene. Unless a level is asked for, a segmentation's
+  /// layers are one frame, though load(K) for K above 0 gives layer K alone.
   std::size_t frames() const;
 
   /// Whether it is a scene with motion, of which any frame can be loaded.

@@ -26,6 +26,11 @@ constexpr double kPerTriangle = 20;
 constexpr double kPerTriangleAndElement = 1.5;  // For each element that reaches the triangle.
 constexpr double kPerElement = 550;  // Most of it is cache misses, among millions in no order.
 constexpr double kPerElementAndBrick = 4;  // For each brick that an element reaches.
+constexpr double kSmoothingPerVertex = 5;  // For each pass.
+constexpr double kDualOverCubes = 2;
+
+/// Labels lie inside one another's box, and a wall between two is made for each of them.
+constexpr double kLabelsOverLevel = 8;
 
 /// How many cores a GPU is worth, to be safe with a modest one.
 constexpr double kCoresInGpu = 200;
@@ -95,6 +100,19 @@ Work workOf(const Volume& volume, const Grid& grid) {
   return {bytes, triangles, bytes * kClassifyingPerByte + triangles * kPerTriangle};
 }
 
+/// What the options add to plain marching cubes at one level.
+Work withOptions(Work work, const MeshOptions& options) {
+  if (options.labels) {
+    work.on_one_core += (kLabelsOverLevel - 1) * work.triangles * kPerTriangle;
+    work.triangles *= kLabelsOverLevel;
+  } else if (options.inside == Inside::kBoth) {
+    work.on_one_core *= 2;
+  }
+  if (options.method == Method::kDual) work.on_one_core *= kDualOverCubes;
+  work.on_one_core += work.triangles / 2 * options.smooth * kSmoothingPerVertex;
+  return work;
+}
+
 /// By the files of NVIDIA's driver, or of WSL's.
 bool seemsToHaveDriver() {
   return std::ranges::any_of(std::array{"/dev/nvidiactl", "/proc/driver/nvidia", "/dev/dxg"},
@@ -114,7 +132,8 @@ Choice<Backend> chooseBackend(const Source& source, const MeshOptions& options, 
                               int threads) {
   if (isOnDevice(source)) return {Backend::kCuda, Reason::kOnDevice};
   const Grid grid = gridOf(source, options);
-  const Work work = std::visit([&](const auto& kind) { return workOf(kind, grid); }, source);
+  const Work work = withOptions(
+      std::visit([&](const auto& kind) { return workOf(kind, grid); }, source), options);
   const double cores = std::pow(threadCount(threads), 0.9);  // 16 threads do the work of 12.
   const double on_cpu = work.on_one_core / cores;
   const double copies = (work.source_bytes + work.triangles * kBytesForTriangle) *

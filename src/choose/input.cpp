@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "choose/label_list.hpp"
 #include "choose/particles.hpp"
+#include "choose/volume_choices.hpp"
 #include "io/file.hpp"
 #include "io/numbered_files.hpp"
 
@@ -21,13 +23,6 @@ bool isTelling(const Particles& particles) {
 bool isTelling(const Volume& volume) {
   const ValueRange range = rangeOf(volume).value_or(ValueRange{});
   return range.min < range.max;
-}
-
-Choices chooseFor(const Volume& volume, const InputOptions& options, bool /*sequence*/) {
-  Choices choices{.level = chooseLevel(volume, options.inside.value_or(Inside::kAbove))};
-  if (!options.inside) choices.inside = chooseInside(volume, choices.level->value);
-  if (choices.inside) choices.level = chooseLevel(volume, choices.inside->value);
-  return choices;
 }
 
 void setRadius(Particles& particles, const InputOptions& options, const Choices& choices) {
@@ -94,6 +89,33 @@ void prepare(Particles& particles, const InputOptions& options, const std::strin
   }
 }
 
+void prepare(const Volume& volume, const InputOptions& options, bool sequence,
+             LoadedFrame& loaded) {
+  Choices& choices = loaded.choices;
+  MeshOptions& mesh = loaded.options;
+  if (choices.level && !options.level) mesh.level = choices.level->value;
+  if (choices.inside) mesh.inside = choices.inside->value;
+  if (choices.smooth) mesh.smooth = choices.smooth->value;
+  if (choices.unknown) mesh.unknown = choices.unknown->value;
+  if (choices.labels) choices.labels->value.segments = loaded.segments;
+  if (choices.labels) mesh.labels = choices.labels->value;
+  if (options.labels)
+    mesh.labels = listedLabels(*options.labels, volume, loaded.segments, sequence);
+  if (!mesh.labels) return;
+  choices.level.reset();
+  mesh.inside = Inside::kAbove;
+}
+
+/// Leaves only one of a segmentation's layers, which becomes layer 0.
+void keepLayer(io::ParsedFrame& frame, std::size_t layer) {
+  auto& volume = std::get<Volume>(frame.source);
+  volume.data = volume.layers[layer - 1];
+  volume.layers.clear();
+  std::erase_if(frame.segments,
+                [&](const Segment& one) { return std::cmp_not_equal(one.layer, layer); });
+  for (Segment& segment : frame.segments) segment.layer = 0;
+}
+
 std::vector<Parameter> ignoredBy(const Source& source, const InputOptions& options) {
   const bool is_volume = std::holds_alternative<Volume>(source);
   std::vector<Parameter> ignored;
@@ -103,6 +125,10 @@ std::vector<Parameter> ignoredBy(const Source& source, const InputOptions& optio
     ignored.push_back(Parameter::kRadius);
   if (options.read.spacing && !is_volume) ignored.push_back(Parameter::kSpacing);
   if (options.read.origin && !is_volume) ignored.push_back(Parameter::kOrigin);
+  if (options.labels && !is_volume) ignored.push_back(Parameter::kLabels);
+  if (options.unknown && !is_volume) ignored.push_back(Parameter::kUnknown);
+  if (options.labels && is_volume && options.level) ignored.push_back(Parameter::kLevel);
+  if (options.labels && is_volume && options.inside) ignored.push_back(Parameter::kInside);
   return ignored;
 }
 
@@ -118,19 +144,40 @@ struct Input::State {
   std::mutex mutex;
   std::optional<Choices> chosen;  ///< Guarded by `mutex`.
 
-  std::size_t frames() const {
-    return !numbered.empty() ? numbered.size() : file ? file->frames() : 1;
+  bool readsLayers(const io::File& one) const {
+    return one.isSegmentation() && allowsLabels(options);
   }
 
+  std::size_t frames() const {
+    return !numbered.empty() ? numbered.size() : file && !readsLayers(*file) ? file->frames() : 1;
+  }
+
+  /// Counts each layer of a segmentation too.
+  std::size_t loadable() const { return file && numbered.empty() ? file->frames() : frames(); }
+
   io::ParsedFrame read(std::size_t frame) const {
+    if (numbered.empty() && readsLayers(*file)) {
+      io::ParsedFrame all = file->viewLayers();
+      if (frame > 0) keepLayer(all, frame);
+      return all;
+    }
     if (numbered.empty()) return file->view(frame);
     const io::File one = frame == 0 ? *file : io::File(numbered[frame], options.read);
+    if (readsLayers(one)) return one.viewLayers();
     io::ParsedFrame result = one.view(0);
     if (one.frames() > 1) {
       result.warnings.emplace_back(numbered[frame].string() +
                                    ": took only the first of its frames");
     }
     return result;
+  }
+
+  Choices choose(const Particles& particles) const {
+    return chooseFor(particles, options, frames() > 1);
+  }
+
+  Choices choose(const Volume& volume) const {
+    return chooseForVolume(volume, options, readsLayers(*file));
   }
 
   /// Chooses from one frame, whichever is being loaded, so that every process that shares a
@@ -143,10 +190,10 @@ struct Input::State {
       const Source source = candidate == frame ? loaded : read(candidate).source;
       const Kind* kind = std::get_if<Kind>(&source);
       if (kind != nullptr && (frames() == 1 || isTelling(*kind))) {
-        chosen = chooseFor(*kind, options, frames() > 1);
+        chosen = choose(*kind);
       }
     }
-    return chosen ? *chosen : chooseFor(loaded, options, frames() > 1);
+    return chosen ? *chosen : choose(loaded);
   }
 };
 
@@ -206,7 +253,7 @@ LoadedFrame Input::load(std::size_t frame) const {
   State& state = *state_;
   const InputOptions& options = state.options;
   try {
-    if (!moves()) io::checkFrame(frame, frames());
+    if (!moves()) io::checkFrame(frame, state.loadable());
   } catch (const Error& error) {
     throw error.at(name());
   }
@@ -220,18 +267,24 @@ LoadedFrame Input::load(std::size_t frame) const {
       .open = options.open,
       .time = options.time + (state.scene ? static_cast<double>(frame) / options.fps : 0),
       .cell = options.cell,
-      .bounds = options.bounds};
+      .bounds = options.bounds,
+      .method = options.method,
+      .smooth = options.smooth.value_or(0)};
+  loaded.segments = std::move(parsed.segments);
   if (Particles* particles = std::get_if<Particles>(&loaded.source)) {
     const bool has_radius = options.radius || !particles->radii.empty();
     if (!has_radius || !(options.samples || options.cell))
       loaded.choices = state.chooseOnce(*particles, frame);
     prepare(*particles, options, name(), loaded);
   }
-  if (const Volume* volume = std::get_if<Volume>(&loaded.source);
-      volume != nullptr && !options.level) {
-    const Choices& choices = loaded.choices = state.chooseOnce(*volume, frame);
-    if (choices.level) loaded.options.level = choices.level->value;
-    if (choices.inside) loaded.options.inside = choices.inside->value;
+  if (const Volume* volume = std::get_if<Volume>(&loaded.source)) {
+    loaded.options.unknown = options.unknown.value_or(Unknown::kOutside);
+    if (!options.level || options.labels) loaded.choices = state.chooseOnce(*volume, frame);
+    try {
+      prepare(*volume, options, frames() > 1, loaded);
+    } catch (const Error& error) {
+      throw error.kind() == Error::Kind::kIo ? error : error.at(name());
+    }
   }
   return loaded;
 }

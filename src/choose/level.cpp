@@ -8,7 +8,6 @@
 #include "base/text.hpp"
 #include "choose/volume_texture.hpp"
 #include "choose/volume_values.hpp"
-#include "core/sample_type.hpp"
 #include "metamarch/choose.hpp"
 
 namespace metamarch {
@@ -173,9 +172,7 @@ Choice<double> signedLevel(const Volume& volume, double sign) {
     if (const auto level = levelOfLabels(volume, values, sign)) return {*level, Reason::kLabels};
     const Sorted data = withoutFill(values);
     if (const auto level = levelOfSpeck(volume, data, sign)) return {*level, Reason::kSpeck};
-    const bool real_valued = visitSampleType(
-        volume.type, []<class Sample>(Sample) { return !std::is_integral_v<Sample>; });
-    return levelOfSample(data, real_valued, sign < 0);
+    return levelOfSample(data, holdsFloats(volume), sign < 0);
   }
   // The sample may have missed a tiny object. A constant volume is solid if it is positive.
   const ValueRange range = rangeOf(volume).value_or(ValueRange{});
@@ -183,12 +180,26 @@ Choice<double> signedLevel(const Volume& volume, double sign) {
   return {range.max != 0 ? sign * range.max / 2 : 0.5, Reason::kMidRange};
 }
 
+/// A positive level, for the values on both sides of zero.
+Choice<double> levelOfBoth(const Volume& volume) {
+  const Choice<double> above = signedLevel(volume, 1);
+  if (above.reason == Reason::kAboveNoise) return above;
+  std::vector<double> sizes = takeSample(volume, 1);
+  for (double& size : sizes) size = std::abs(size);
+  std::ranges::sort(sizes);
+  if (!sizes.empty() && sizes.front() < sizes.back()) return levelOfSample(sizes, false, false);
+  const ValueRange range = rangeOf(volume).value_or(ValueRange{});
+  const double largest = std::max(-range.min, range.max);
+  return {largest > 0 ? largest / 2 : 0.5, Reason::kMidRange};
+}
+
 }  // namespace
 
 Choice<double> chooseLevel(const Volume& volume, Inside inside) {
   requireOnHost(volume);
-  const double sign = inside == Inside::kAbove ? 1 : -1;
-  const auto [level, reason] = signedLevel(volume, sign);
+  const double sign = inside == Inside::kBelow ? -1 : 1;
+  const auto [level, reason] =
+      inside == Inside::kBoth ? levelOfBoth(volume) : signedLevel(volume, sign);
   MappedFile::checkHolderOf(volume.data);
   return {sign * level + 0.0, reason};  // Adding zero turns -0 into 0.
 }

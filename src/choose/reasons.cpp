@@ -20,6 +20,12 @@ const char* explain(Reason reason) {
     case Reason::kLargeJob: return "the job is long enough to repay starting it";
     case Reason::kOnDevice: return "the data is already there";
     case Reason::kNoGpu: return "CUDA is not available";
+    case Reason::kFlatRegions: return "the values are whole numbers in flat regions";
+    case Reason::kSegmentation: return "the file is a segmentation";
+    case Reason::kVoxelSteps: return "the voxels would show as steps";
+    case Reason::kOrbital: return "they form lobes of both signs, as in an orbital";
+    case Reason::kBand: return "it is a distance field that is known only near its surface";
+    case Reason::kBehindSurface: return "they lie behind that surface";
   }
   // clang-format on
   return "";

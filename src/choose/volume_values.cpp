@@ -14,22 +14,19 @@ void requireOnHost(const Volume& volume) {
   throw Error(Error::Kind::kInvalidInput, "a volume's values can only be studied in host memory");
 }
 
-std::size_t samplingStep(const Volume& volume) {
-  constexpr std::size_t kMostValues = 1 << 17;
-  std::size_t step = sampleCount(volume) / kMostValues + 1;
+std::size_t samplingStep(const Volume& volume, std::size_t most_values) {
+  std::size_t step = sampleCount(volume) / most_values + 1;
   while (std::gcd(step, sampleCount(volume)) != 1) ++step;  // Or it would keep to a few planes.
   return step;
 }
 
-double valueAt(const Volume& volume, std::size_t index) {
-  const Strides strides = stridesOf(volume);
-  std::ptrdiff_t offset = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    offset += static_cast<std::ptrdiff_t>(index % volume.dims[axis]) * strides[axis];
-    index /= volume.dims[axis];
-  }
-  return visitSampleType(volume.type, [&]<class Sample>(Sample) {
-    return valueOf(volume, static_cast<const Sample*>(volume.data)[offset]);
+Exact exactValue(const Volume& volume, std::ptrdiff_t offset) {
+  return visitSampleType(volume.type, [&]<class Sample>(Sample) -> Exact {
+    const Sample sample = static_cast<const Sample*>(volume.data)[offset];
+    if constexpr (requires { sample.exact; }) {
+      if (volume.value_scale == 1 && volume.value_offset == 0) return sample.exact;
+    }
+    return valueOf(volume, sample);
   });
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <span>
 
 #include "base/mapped_file.hpp"
@@ -20,14 +21,40 @@ inline std::size_t sampleCount(const Volume& volume) {
 }
 
 /// Taking every so many samples gives a fair selection, which is quick to sort.
-std::size_t samplingStep(const Volume& volume);
+std::size_t samplingStep(const Volume& volume, std::size_t most_values = 1 << 17);
+
+inline bool holdsFloats(const Volume& volume) {
+  using enum SampleType;
+  return volume.type == kFloat16 || volume.type == kFloat32 || volume.type == kFloat64;
+}
+
+/// The place in the grid of sample number `index`, counting with the first axis fastest.
+inline std::array<int, 3> placeOf(const Volume& volume, std::size_t index) {
+  const std::size_t row = index / volume.dims[0];
+  return {static_cast<int>(index % volume.dims[0]), static_cast<int>(row % volume.dims[1]),
+          static_cast<int>(row / volume.dims[1])};
+}
 
 inline double valueOf(const Volume& volume, double sample) {
   return sample * volume.value_scale + volume.value_offset;
 }
 
-/// The value of sample number `index`, counting with the first axis fastest.
-double valueAt(const Volume& volume, std::size_t index);
+/// Holds any double and any 64-bit integer.
+using Exact = long double;
+static_assert(std::numeric_limits<Exact>::digits >= 64);
+
+/// The value of the sample that lies `offset` samples into the volume's memory.
+Exact exactValue(const Volume& volume, std::ptrdiff_t offset);
+
+inline std::ptrdiff_t offsetOf(const Volume& volume, const std::array<int, 3>& place) {
+  const Strides strides = stridesOf(volume);
+  return place[0] * strides[0] + place[1] * strides[1] + place[2] * strides[2];
+}
+
+/// The value of sample number `index`.
+inline double valueAt(const Volume& volume, std::size_t index) {
+  return static_cast<double>(exactValue(volume, offsetOf(volume, placeOf(volume, index))));
+}
 
 /// Samples that are evenly spaced in memory. The offset and the stride are counted in samples.
 struct SampleRun {

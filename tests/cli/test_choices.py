@@ -1,6 +1,7 @@
 """`info`, and the level, radius and grid that are chosen when none is given."""
 
 import unittest
+from typing import Any
 
 import numpy as np
 from program import ProgramTest, distances
@@ -76,6 +77,74 @@ class Level(ProgramTest):
         for low in (-1, -3):
             info = self.info(self.save("a.npy", np.clip(distances(48) - 15, low, 3)))
             self.assertEqual((info["iso"], info["inside"]), (0, "below"))
+
+
+def waves(size: int, width: float) -> Any:
+    """Noise with a standard deviation of 1, blurred over about `width` samples."""
+    frequencies = np.meshgrid(*[np.fft.fftfreq(size)] * 3)
+    damping = np.exp(-sum((2 * np.pi * width * f) ** 2 for f in frequencies) / 2)
+    white = np.random.default_rng(3).normal(size=(size,) * 3)
+    field = np.fft.ifftn(np.fft.fftn(white) * damping).real
+    return field / field.std()
+
+
+class BothSigns(ProgramTest):
+    def test_only_orbitals_get_both_sides(self) -> None:
+        r = distances(48)
+        x, y, z = np.indices(r.shape) - 23.5
+        noise = np.random.default_rng(1).normal(size=r.shape)
+        density = 8 * np.exp(-((r / 7) ** 2)) + 0.5 * waves(48, 1)
+        for name, (array, expected) in {
+            "p": (x * np.exp(-r / 3), True),
+            "p in a tight box": (x * np.exp(-r / 4.8), True),
+            "d": ((2 * z * z - x * x - y * y) * np.exp(-r / 2.5), True),
+            "2s": ((2 - r / 1.5) * np.exp(-r / 3), True),
+            "noisy map": (density, False),
+            "masked map": (density * (r < 14), False),
+            "masked noise": (noise * (r < 12), False),
+            "waves": (waves(48, 3), False),
+            "distances": (r - 15, False),
+            "a band on zeros": (np.where(abs(r - 10) < 3, r - 10, 0), False),
+        }.items():
+            with self.subTest(name):
+                info = self.info(self.save("a.npy", array))
+                self.assertEqual(info["inside"] == "both", expected)
+
+    def test_a_level_or_a_side_overrules_that(self) -> None:
+        r = distances(48)
+        source = self.save("a.npy", (np.indices(r.shape)[0] - 23.5) * np.exp(-r / 3))
+        for flag in ("--iso=0.1", "--inside=above"):
+            self.assertEqual(self.info(source, flag)["inside"], "above")
+
+    def test_both_sides_get_a_level_that_is_not_zero(self) -> None:
+        for array in (waves(24, 2), -np.exp(-distances() / 5), np.sign(waves(24, 2))):
+            level = self.info(self.save("a.npy", array), "--inside=both")["iso"]
+            self.assertTrue(0.1 < level < abs(array).max(), level)
+
+    def test_only_a_distance_field_in_a_band_skips_what_is_unknown(self) -> None:
+        r = distances(48)
+        d = r - 14
+        x = np.indices(r.shape)[0]
+        noise = np.random.default_rng(1).normal(size=r.shape)
+        for name, (array, known, side) in {
+            "band": (d, abs(d) < 3, "below"),
+            "thin band": (d, abs(d) < 1.5, "below"),
+            "unseen inside": (d.clip(-3, 3) / 3, d > -3, "below"),
+            "room": ((-d).clip(-3, 3), d < 3, "below"),
+            "fused, with noise": (d * (1 + x / 20) + 0.1 * noise, abs(d) < 3, "below"),
+            "occupancy": (-5 * d * (1 + x / 20), abs(d) < 3, "above"),
+            "a few NaN": (d, noise < 3, None),
+            "masked statistics": (waves(48, 3), r < 20, None),
+            "padded scan": (np.where(r < 12, 40, -1000) + 20 * noise, r < 22, None),
+        }.items():
+            with self.subTest(name):
+                source = self.save("a.npy", np.where(known, array, np.nan))
+                info = self.info(source)
+                self.assertEqual(info["unknown"], "skip" if side else "outside")
+                if side:
+                    self.assertEqual((info["iso"], info["inside"]), (0, side))
+                    for flag in ("--iso=0", "--unknown=outside"):
+                        self.assertEqual(self.info(source, flag)["unknown"], "outside")
 
 
 class Radius(ProgramTest):

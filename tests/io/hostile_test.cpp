@@ -91,7 +91,7 @@ void mutate(std::string& bytes, std::mt19937& random) {
 TEST_F(HostileFile, MutantsAreReadSoundlyOrRefused) {
   std::mt19937 random(7);
   for (const std::string& name :
-       formatFiles({"plain", "spaced", "turn", "skew", "points", "atoms", "every"})) {
+       formatFiles({"plain", "spaced", "turn", "skew", "points", "atoms", "every", "two"})) {
     const std::string original = contentsOf(kFolder + name);
     for (int i = 0; i < 300; ++i) {
       std::string bytes = original;

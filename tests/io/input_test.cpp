@@ -66,7 +66,50 @@ TEST_F(InputTest, EachChoiceComesWithItsReason) {
   EXPECT_THAT(field.ignored, testing::ElementsAre(Parameter::kRadius));
   EXPECT_EQ(Input(writeDistances(24), {.level = 1}).load().choices, Choices{});
   const Input mask(write("m_2x2x2_uint8.raw", std::string("\0\0\0\0\0\0\0\1", 8)));
-  EXPECT_EQ(mask.load().choices.level, (Choice<double>{0.5, Reason::kLabels}));
+  EXPECT_EQ(mask.load().choices, (Choices{.labels = {{{}, Reason::kFlatRegions}},
+                                          .smooth = {{kLabelSmoothing, Reason::kVoxelSteps}}}));
+  EXPECT_EQ(mask.load().options.level, 0.5);
+}
+
+TEST_F(InputTest, OnlyADenseCopyTurns64BitIntegersIntoDoubles) {
+  const std::array<std::int64_t, 8> samples{0, -5, 0, 0, 0, 0, 0, (std::int64_t{1} << 60) + 1};
+  const auto path = write("a_2x2x2_int64.raw", {reinterpret_cast<const char*>(samples.data()), 64});
+  const auto view = std::get<Volume>(Input(path).load().source);
+  ASSERT_EQ(view.type, SampleType::kInt64);
+  EXPECT_EQ(static_cast<const std::int64_t*>(view.data)[7], samples[7]);
+  const FileFrame copy = InputFile(path).read();
+  EXPECT_EQ(std::get<Volume>(copy.source).type, SampleType::kFloat64);
+  EXPECT_THAT(valuesOf(copy), testing::ElementsAre(0, -5, 0, 0, 0, 0, 0, 0x1p60));
+}
+
+TEST(CountLabels, FollowsLayersStridesAndScaling) {
+  // Two layers, interleaved, of which the last third along x is cropped off.
+  std::array<std::uint8_t, 24> samples{};
+  samples.fill(3);
+  samples[0] = samples[2] = 1;
+  samples[4] = 9;
+  samples[1] = 4;
+  const Volume whole{.data = samples.data(),
+                     .type = SampleType::kUint8,
+                     .dims = {3, 2, 2},
+                     .value_scale = 2,
+                     .value_offset = -6,
+                     .strides = Strides{2, 6, 12},
+                     .layers = {&samples[1]}};
+  const Segment named{{2}, 1, "named"};
+  EXPECT_THAT(countLabels(crop(whole, {0, 0, 0}, {2, 2, 2}), {named, {{2}, 0, "absent"}}),
+              testing::ElementsAre(LabelCount{{{4, true}}, 2}, LabelCount{named, 1}));
+}
+
+TEST_F(InputTest, ALabelNeedNotBeInEveryFrame) {
+  write("f0_2x2x2_uint8.raw", std::string("\0\0\0\0\0\0\0\1", 8));
+  write("f1_2x2x2_uint8.raw", std::string("\7\0\0\0\0\0\0\1", 8));
+  const std::string pattern = folder_ / "f####_2x2x2_uint8.raw";
+  EXPECT_EQ(Input(pattern).load(1).options.labels, Labels{});
+  const Input listed(pattern, {.labels = std::vector<std::string>{"7"}});
+  for (const int frame : {0, 1}) {
+    EXPECT_EQ(listed.load(frame).options.labels, (Labels{{{.label = {7}}}, true}));
+  }
 }
 
 TEST(ChooseRadius, FindsTheSpacingOfALargeShuffledLattice) {

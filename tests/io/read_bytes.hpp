@@ -46,6 +46,7 @@ inline bool readsSoundly(const std::string& name, std::string_view bytes) {
     const io::Reader reader = io::openAny({name, {copy, {copy->data(), copy->size()}}, {}});
     frames = {reader.read(0), reader.read(reader.frames - 1)};
     if (reader.view) frames.push_back(reader.view(reader.frames - 1));
+    if (reader.view_layers) frames.push_back(reader.view_layers());
   } catch (const Error&) {
     return false;
   }
