@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdio>
 
 #include "app/ui/test_report.hpp"
 
@@ -163,7 +164,15 @@ bool vector(const char* label, Vec3& value, const Range& range, std::string_view
     if (axis > 0) ImGui::SameLine(0, gap);
     const std::string name = std::string("##") + label + '/' + "xyz"[axis];
     ImGui::SetNextItemWidth(width);
+    // A long number is drawn smaller, or it would run into the axis's mark.
+    std::array<char, 64> digits{};
+    std::snprintf(digits.data(), digits.size(), range.format.c_str(), value[axis]);
+    const float height = ImGui::GetFrameHeight();
+    const WithFont font(sizeOfText(digits.data()).x > width - px(8) ? Font::kSmall : Font::kBody);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
+                        ImVec2(px(4), (height - ImGui::GetFontSize()) / 2));
     changed |= drag(name.c_str(), value[axis], range);
+    ImGui::PopStyleVar();
     const ImVec2 min = ImGui::GetItemRectMin();
     ImGui::GetWindowDrawList()->AddRectFilled({min.x, min.y + px(6)},
                                               {min.x + px(2), ImGui::GetItemRectMax().y - px(6)},

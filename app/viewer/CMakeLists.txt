@@ -13,7 +13,8 @@ add_library(metamarch_viewer STATIC
   dialogs/dialogs.cpp dialogs/export_dialog.cpp dialogs/file_chooser.cpp dialogs/file_flow.cpp
   dialogs/export_work.cpp dialogs/lesson_dialog.cpp dialogs/picture_dialog.cpp
   panels/actions.cpp panels/data_panel.cpp panels/gizmo.cpp panels/inspector.cpp
-  panels/menu_bar.cpp panels/messages.cpp panels/outlines.cpp panels/scene_panel.cpp
+  panels/menu_bar.cpp panels/messages.cpp panels/outlines.cpp panels/parts_list.cpp
+  panels/scene_panel.cpp panels/volume_surface.cpp
   panels/settings_panel.cpp panels/shortcuts.cpp panels/timeline.cpp panels/viewport.cpp
   app.cpp interface.cpp studio.cpp)
 metamarch_configure_target(metamarch_viewer)

@@ -55,6 +55,8 @@ void report(const Studio& studio, const MeshFeed& feed) {
   ui::reportNumber("samples", document.samples);
   ui::reportNumber("meshed_samples", feed.status().options.samples);
   ui::reportNumber("triangles", feed.mesh().info().triangles);
+  ui::reportNumber("parts", feed.mesh().info().parts.size());
+  ui::reportNumber("meshed_smooth", feed.status().options.smooth);
   ui::reportNumber("cell", feed.mesh().info().grid.transform[0][0]);
   ui::reportNumber("progress", feed.progress().value_or(-1));
   ui::reportNumber("meshes", feed.status().meshes);
@@ -97,7 +99,7 @@ void Interface::drawStudio(Studio& studio, const Readings& readings, float top) 
   if (studio.document.needs_framing) studio.document.frameSubject(studio.view_size);
 
   beginPane("subject", {0, top}, {left, height});
-  studio.document.data() != nullptr ? drawDataPanel(studio) : drawScenePanel(studio);
+  studio.document.data() != nullptr ? drawDataPanel(studio, readings) : drawScenePanel(studio);
   ImGui::End();
   beginPane("settings", {display.x - right, top}, {right, height});
   drawSettingsPanel(studio, readings);

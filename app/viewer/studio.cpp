@@ -30,6 +30,7 @@ void Studio::runPending() {
   while (!pending_.empty()) {
     for (const auto& work : std::exchange(pending_, {})) attempt([&] { work(*this); });
   }
+  if (!dialog) document.dialog_parts.reset();
 }
 
 void Studio::show(const std::shared_ptr<Dialog>& next) {

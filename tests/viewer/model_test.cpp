@@ -211,6 +211,38 @@ TEST(Crop, KeepsEachSampleInItsPlace) {
   EXPECT_EQ(transformed(part.transform, {1, 1, 1}), transformed(whole.transform, {3, 1, 2}));
 }
 
+/// What a job lists, as "a b ", or "all".
+std::string listedIn(const MeshJob& job) {
+  const Labels labels = job.options.labels.value_or(Labels{.only_listed = true});
+  std::string names;
+  for (const Segment& segment : labels.segments) names += segment.name + ' ';
+  return labels.only_listed ? names : "all";
+}
+
+TEST(Parts, HidingReachesTheViewAndTheExportAndCanBeUndone) {
+  Document document = Document::open("tests/data/formats/two_layers.seg.nrrd");
+  ASSERT_EQ(document.parts().size(), 2U);
+  const Segment first = document.parts()[0].segment;
+  document.content.parts.show(first, false);
+  EXPECT_EQ(listedIn(document.job()), "b ");
+  document.dialog_parts = PartFilter::only(first);
+  EXPECT_EQ(listedIn(document.animation()(0)), "a ");
+  document.dialog_parts.reset();
+  document.undo();
+  EXPECT_EQ(listedIn(document.job()), "all");
+  document.useLabels(false);
+  EXPECT_FALSE(document.job().options.labels);
+}
+
+TEST(Parts, ThoseThatWereNotAskedForAreListedAndHidden) {
+  Document document = Document::open("tests/data/formats/two_layers.seg.nrrd",
+                                     {.labels = std::vector<std::string>{"b"}});
+  EXPECT_EQ(listedIn(document.job()), "b ");
+  ASSERT_EQ(document.parts().size(), 2U);
+  document.content.parts.show(document.parts()[0].segment, true);
+  EXPECT_EQ(listedIn(document.job()), "a b ");
+}
+
 TEST(Autosave, IsOfferedOnlyOnceItsOwnerIsGone) {
   const std::filesystem::path parent =
       testing::TempDir() + "metamarch-autosave-" + std::to_string(getpid());

@@ -88,10 +88,10 @@ class DataTest(WindowTest):
         self.assertGreater(changed_share(middle, window.picture()), 0.01)
 
     def test_a_numbered_scan_gets_its_own_level_and_stays_on_show(self) -> None:
-        (self.folder / "scan1_2x2x2_uint8.raw").write_bytes(bytes([0, 2] * 4))
-        (self.folder / "scan2_2x2x2_uint8.raw").write_bytes(bytes([100, 200] * 4))
+        (self.folder / "scan1_2x2x2_uint8.raw").write_bytes(bytes(range(0, 16, 2)))
+        (self.folder / "scan2_2x2x2_uint8.raw").write_bytes(bytes(range(100, 180, 10)))
         window = self.start()
-        for number, level in ((2, 150), (1, 1)):
+        for number, level in ((2, 105), (1, 1)):
             drop(window, self.folder / f"scan{number}_2x2x2_uint8.raw")
             window.wait_for("level", level)
             self.assertEqual((window.value("frames"), window.value("playing")), (2, 0))

@@ -15,6 +15,8 @@ class DataSet {
     std::size_t index = 0;
     std::shared_ptr<const Source> whole;
     Histogram histogram;  ///< Of a volume.
+    std::vector<Segment> segments;
+    std::shared_ptr<const std::vector<LabelCount>> labels;  ///< Null until countLabels is called.
   };
 
   DataSet(Input input, std::size_t index, const LoadedFrame& loaded);
@@ -24,9 +26,15 @@ class DataSet {
   void update(std::size_t index);
   bool busy() const { return next_.valid(); }
 
-  /// A function that gets any frame. It may be called from any one thread, and may outlive the data
-  /// set.
-  std::function<std::shared_ptr<const Source>(std::size_t)> frameReader() const;
+  /// Lists the labels of this frame, and of each one after. Throws Error if its values are not
+  /// whole.
+  void countLabels();
+  /// Whether that has been done, or the volume looks like a label map.
+  bool hasLabels() const { return counts_labels_ || looks_labelled_; }
+
+  /// A function that gets any frame, without its histogram. It may be called from any one thread,
+  /// and may outlive the data set.
+  std::function<Frame(std::size_t)> frameReader() const;
 
   const Frame& frame() const { return frame_; }
   const Input& input() const { return input_; }
@@ -38,6 +46,8 @@ class DataSet {
   Input input_;
   Grid first_grid_;
   Frame frame_;
+  bool looks_labelled_ = false;
+  bool counts_labels_ = false;
   std::size_t last_begun_;
   std::future<Frame> next_;
 };

@@ -1,6 +1,7 @@
 #include "app/viewer/model/document.hpp"
 
 #include <algorithm>
+#include <cfloat>
 #include <utility>
 
 #include "app/viewer/model/shapes.hpp"
@@ -17,6 +18,27 @@ std::size_t frameAt(double time, double fps, std::size_t frames) {
   return static_cast<std::size_t>(std::max(time, 0.0) * fps + 1e-6) % frames;
 }
 
+/// Has the options mesh just those parts of a volume that the filter shows.
+void selectParts(const PartFilter& filter, bool by_labels, const DataSet::Frame& frame,
+                 MeshOptions& options) {
+  if (by_labels && frame.labels) {
+    options.inside = Inside::kAbove;
+    options.labels = Labels{frame.segments};
+    if (filter == PartFilter{}) return;
+    options.labels = Labels{.only_listed = true};
+    for (const LabelCount& count : *frame.labels) {
+      if (filter.shows(count.segment)) options.labels->segments.push_back(count.segment);
+    }
+  } else if (options.inside == Inside::kBoth && options.level) {
+    const bool positive = filter.shows(kLobes[0].segment);
+    const bool negative = filter.shows(kLobes[1].segment);
+    if (positive && negative) return;
+    const double size = positive || negative ? std::abs(*options.level) : DBL_MAX;
+    options.inside = negative ? Inside::kBelow : Inside::kAbove;
+    options.level = negative ? -size : size;
+  }
+}
+
 }  // namespace
 
 Document Document::open(const std::string& name, const InputOptions& options, std::size_t frame) {
@@ -25,6 +47,8 @@ Document Document::open(const std::string& name, const InputOptions& options, st
   Document document(std::filesystem::path(name).filename().string());
   document.samples = loaded.options.samples;
   document.cell = loaded.options.cell;
+  document.method = loaded.options.method.value_or(Method::kCubes);
+  document.smooth = loaded.options.smooth;
   document.leave_open = loaded.options.open;
   document.fps = options.fps;
   document.warnings = loaded.warnings;
@@ -78,6 +102,13 @@ void Document::adoptData(const Input& input, std::size_t frame, const LoadedFram
   data_ = std::make_unique<DataSet>(input, frame, loaded);
   content.level = loaded.options.level;
   content.cut.bounds = loaded.options.bounds;
+  content.unknown = loaded.options.unknown;
+  const std::optional<Labels>& labels = loaded.options.labels;
+  content.by_labels = labels.has_value();
+  if (labels && labels->only_listed) {
+    content.parts.shows_most = false;
+    for (const Segment& segment : labels->segments) content.parts.show(segment, true);
+  }
   if (!isVolume()) content.look.color = kWater;
   units_ = loaded.units;
   time = frame / fps;
@@ -105,7 +136,8 @@ void Document::updateData() {
   data_->update(frameIndex());
   const Cut& cut = content.cut;
   const bool new_frame = std::exchange(source_, data_->frame().whole) != data_->frame().whole;
-  const Shaping now{content.level, content.inside, cut};
+  const Shaping now{content.level,   content.inside,    cut,
+                    content.unknown, content.by_labels, content.parts};
   const bool reshaped = std::exchange(shaping_, now) != now;
   if (!new_frame && !reshaped) return;
   bounds_ = boundsFor(*source_, cut, data_->grid(cut));
@@ -124,6 +156,14 @@ void Document::updateData() {
 }
 
 MeshJob Document::job() const {
+  MeshJob job = plainJob();
+  if (isVolume())
+    selectParts(dialog_parts.value_or(content.parts), content.by_labels, data_->frame(),
+                job.options);
+  return job;
+}
+
+MeshJob Document::plainJob() const {
   return {source_,
           {.samples = samples,
            .level = content.level,
@@ -131,17 +171,24 @@ MeshJob Document::job() const {
            .open = leave_open,
            .time = metamarch::moves(content.scene) ? time : 0,
            .cell = cell,
-           .bounds = bounds_},
+           .bounds = bounds_,
+           .method = method,
+           .smooth = smooth,
+           .unknown = content.unknown},
           content.cut,
           frames() > 1};
 }
 
 Animation Document::animation() const {
   if (data_) {
-    return [read = data_->frameReader(), job = job(), grid = data_->grid(content.cut), rate = fps,
-            count = frames()](double at) mutable {
-      job.source = read(frameAt(at, rate, count));
+    return [read = data_->frameReader(), plain = plainJob(), grid = data_->grid(content.cut),
+            rate = fps, count = frames(), filter = dialog_parts.value_or(content.parts),
+            by_labels = content.by_labels](double at) {
+      const DataSet::Frame frame = read(frameAt(at, rate, count));
+      MeshJob job = plain;
+      job.source = frame.whole;
       job.options.bounds = boundsFor(*job.source, job.cut, grid);
+      selectParts(filter, by_labels, frame, job.options);
       return job;
     };
   }
@@ -170,10 +217,24 @@ bool Document::moves() const {
 }
 
 bool Document::hasColors() const {
+  if (content.by_labels || job().options.inside == Inside::kBoth) return true;
   if (const auto* particles = std::get_if<Particles>(source_.get()))
     return !particles->colors.empty();
   return std::ranges::any_of(content.scene.elements,
                              [](const Element& element) { return element.color.has_value(); });
+}
+
+void Document::useLabels(bool on) {
+  if (on) data_->countLabels();
+  content.by_labels = on;
+  content.parts = {};
+}
+
+std::span<const LabelCount> Document::parts() const {
+  if (!isVolume()) return {};
+  if (content.by_labels && data_->frame().labels) return *data_->frame().labels;
+  if (content.inside == Inside::kBoth) return kLobes;
+  return {};
 }
 
 Element* Document::selection() {

@@ -11,6 +11,7 @@
 #include "app/viewer/model/history.hpp"
 #include "app/viewer/model/look.hpp"
 #include "app/viewer/model/mesh_job.hpp"
+#include "app/viewer/model/part_filter.hpp"
 
 namespace metamarch::viewer {
 
@@ -21,6 +22,9 @@ struct Content {
   std::optional<double> level;  ///< For data. A scene has its threshold.
   Inside inside = Inside::kAbove;
   Cut cut;
+  Unknown unknown = Unknown::kOutside;
+  bool by_labels = false;  ///< In place of the level. Set it with Document::useLabels.
+  PartFilter parts{};
   bool operator==(const Content&) const = default;
 };
 
@@ -42,9 +46,14 @@ class Document {
   int selected = -1;
   int samples = 128;
   std::optional<double> cell;  ///< In place of `samples`.
-  bool leave_open = false;     ///< MeshOptions::open.
-  double time = 0;             ///< Seconds on the timeline.
-  double fps = 30;             ///< Of a sequence.
+  Method method = Method::kCubes;
+  int smooth = 0;
+  /// While a dialog is open, this overrules Content::parts, so that one part can be exported.
+  std::optional<PartFilter> dialog_parts;
+  std::string part_search;  ///< Narrows the list of parts, and not the mesh.
+  bool leave_open = false;  ///< MeshOptions::open.
+  double time = 0;          ///< Seconds on the timeline.
+  double fps = 30;          ///< Of a sequence.
   std::vector<Warning> warnings;
   std::vector<Parameter> ignored;
   Choices choices;
@@ -69,6 +78,11 @@ class Document {
   bool hasColors() const;
   Element* selection();
 
+  /// Meshes a volume by its labels, or at its level. Throws Error if its values are not whole.
+  void useLabels(bool on);
+  /// All that the frame on show has, hidden or not: its labels, kLobes, or none.
+  std::span<const LabelCount> parts() const;
+
   /// Takes the content as it is now for what was opened, with nothing to undo or to save.
   void startHistory();
   /// Ends an edit: all changes since the last call become one step to undo.
@@ -86,13 +100,15 @@ class Document {
   void save(const std::filesystem::path& path);
 
  private:
-  /// The level, the solid side and the cut.
-  using Shaping = std::tuple<std::optional<double>, Inside, Cut>;
+  /// All of the content that moves the surface of data.
+  using Shaping = std::tuple<std::optional<double>, Inside, Cut, Unknown, bool, PartFilter>;
 
   explicit Document(std::string title) : title_(std::move(title)) {}
   void adoptScene(const Scene& scene);
   void adoptData(const Input& input, std::size_t frame, const LoadedFrame& loaded);
   void updateData();
+  /// With a level, whatever the parts are.
+  MeshJob plainJob() const;
   void restore(const Content& step);
 
   std::string title_;

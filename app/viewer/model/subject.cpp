@@ -11,11 +11,14 @@ namespace {
 
 constexpr int kCoarseSamples = 40;
 constexpr int kCoarseVolumeSamples = 96;
+constexpr int kCoarseLabelSamples = 48;            ///< Labels may fill the volume with walls.
 constexpr std::size_t kMostElementsToMesh = 2000;  ///< Since this runs for each step of a drag.
 
 /// On one thread, since more would queue behind a fine mesh.
 Box meshedBox(const Source& source, MeshOptions options) {
   options.normals = false;
+  options.method = Method::kCubes;
+  options.smooth = 0;
   Mesh mesh;
   Mesher({.backend = Backend::kCpu, .threads = 1}).mesh(source, options, mesh);
   Box box = kNoBox;
@@ -68,17 +71,20 @@ Box particleBox(const Particles& particles, const std::optional<Box>& bounds) {
 /// Meshes only every so many samples along each axis.
 Box volumeBox(const Volume& volume, const MeshOptions& options) {
   const Grid grid = gridOf(volume, options);
+  const int samples = options.labels ? kCoarseLabelSamples : kCoarseVolumeSamples;
   Volume coarse = volume;
   Strides& strides = coarse.strides.emplace(stridesOf(volume));
   for (int axis = 0; axis < 3; ++axis) {
     const std::ptrdiff_t longest = INT_MAX / std::max<std::ptrdiff_t>(std::abs(strides[axis]), 1);
-    const int step =
-        std::min<std::ptrdiff_t>((grid.dims[axis] - 1) / kCoarseVolumeSamples + 1, longest);
+    const int step = std::min<std::ptrdiff_t>((grid.dims[axis] - 1) / samples + 1, longest);
     coarse.dims[axis] = (volume.dims[axis] - 1) / step + 1;
     strides[axis] *= step;
     for (auto& row : coarse.transform) row[axis] *= step;
   }
-  const Box box = meshedBox(coarse, options);
+  // A band of known samples may be thinner than the step.
+  MeshOptions capped = options;
+  capped.unknown = Unknown::kOutside;
+  const Box box = meshedBox(coarse, capped);
   return box == kNoBox ? boundsOf(grid) : box;
 }
 

@@ -27,16 +27,20 @@ void drawFacts(const Document& document, const DataSet& data) {
 
 void drawChoices(const Document& document) {
   std::vector<std::string> notes;
+  const auto say = [&](const auto& choice, const std::string& what) {
+    if (choice) notes.push_back(what + ", since " + explain(choice->reason) + '.');
+  };
   const auto add = [&](const auto& choice, const std::string& before, const std::string& after) {
-    if (choice)
-      notes.push_back(before + showNumber(choice->value) + after + ", since " +
-                      explain(choice->reason) + '.');
+    if (choice) say(choice, before + showNumber(choice->value) + after);
   };
   const Choices& choices = document.choices;
   add(choices.level, "Level ", "");
-  if (choices.inside)
-    notes.push_back(std::string("The values below it, since ") + explain(choices.inside->reason) +
-                    '.');
+  constexpr std::array kSides{"The values above it", "The values below it",
+                              "The values beyond it on both sides of zero"};
+  say(choices.unknown, "Skipping unknown samples");
+  if (choices.inside) say(choices.inside, kSides[static_cast<int>(choices.inside->value)]);
+  say(choices.labels, "A part for each label");
+  say(choices.smooth, "Smoothing");
   add(choices.radius, "Radius ", "");
   add(choices.samples, "", " samples");
   add(choices.cell, "Cells of ", "");
@@ -68,53 +72,6 @@ void drawGeometry(const Grid& grid, Cut& cut) {
     cut.origin = origin;
 }
 
-/// Bars on a logarithmic scale, since a scan is mostly background. Dragging in it sets the level.
-void drawHistogram(const Histogram& histogram, double& level, Inside inside) {
-  const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const ImVec2 size(ImGui::GetContentRegionAvail().x, px(84));
-  const float bottom = corner.y + size.y;
-  const double range = histogram.max - histogram.min;
-  ImGui::InvisibleButton("histogram", size);
-  ui::reportWidget("Histogram");
-  ui::tooltip("How many samples have each value. Drag to set the level; the solid side is blue.");
-  if (ImGui::IsItemActive()) {
-    const float share = std::clamp((ImGui::GetIO().MousePos.x - corner.x) / size.x, 0.0F, 1.0F);
-    level = tidy(histogram.min + share * range, range / 1000);
-  }
-  const float marker = corner.x + size.x * std::clamp((level - histogram.min) / range, 0.0, 1.0);
-  const double tallest = std::log1p(std::ranges::max(histogram.counts));
-  const float width = size.x / histogram.counts.size();
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(corner, {corner.x + size.x, bottom}, ui::color::kBar, px(5));
-  for (std::size_t i = 0; i < histogram.counts.size(); ++i) {
-    const float left = corner.x + i * width;
-    const bool solid = (left + width / 2 >= marker) == (inside == Inside::kAbove);
-    const float height = (size.y - px(8)) * std::log1p(histogram.counts[i]) / tallest;
-    list.AddRectFilled({left, bottom - height}, {left + width, bottom},
-                       solid ? ui::color::kAccentFill : ui::color::kHovered);
-  }
-  list.AddLine({marker, corner.y}, {marker, bottom}, ui::color::kText, px(2));
-  list.AddCircleFilled({marker, corner.y + px(4)}, px(4), ui::color::kText);
-}
-
-void drawLevel(Content& content, const Histogram& histogram) {
-  ui::section("Surface");
-  if (histogram.counts.empty() || histogram.max <= histogram.min)
-    return ui::note("Every sample has the same value.");
-  double level = content.level.value_or(histogram.min);
-  drawHistogram(histogram, level, content.inside);
-  const double range = histogram.max - histogram.min;
-  ui::number("Level", level, {-HUGE_VAL, HUGE_VAL, ui::formatFor(range / 100), range / 500},
-             "The values run from " + showNumber(histogram.min) + " to " +
-                 showNumber(histogram.max) + ". Drag, or click and type.");
-  content.level = level;
-  ui::reportNumber("level", level);
-  ui::fieldLabel("Solid");
-  ui::segmentedEnum(
-      "Solid", std::array{"Above", "Below"}, content.inside,
-      "Which side of the level is inside. Below suits distance fields and negative orbitals.");
-}
-
 /// A track with a handle at each end of the part that is kept.
 void drawClipRange(const char* label, double& low, double& high, ImU32 tint) {
   constexpr double kNarrowest = 0.02;
@@ -144,13 +101,14 @@ void drawClipRange(const char* label, double& low, double& high, ImU32 tint) {
 
 }  // namespace
 
-void drawDataPanel(Studio& studio) {
+void drawDataPanel(Studio& studio, const Readings& readings) {
   const DataSet& data = *studio.document.data();
   Content& content = studio.document.content;
   drawFacts(studio.document, data);
   drawChoices(studio.document);
   if (data.isVolume()) {
-    drawLevel(content, data.frame().histogram);
+    drawVolumeSurface(studio);
+    drawPartsList(studio, readings.feed.mesh().info());
   } else {
     ui::section("Surface");
     ui::slider("Radius", content.cut.radius_scale,

@@ -61,6 +61,18 @@ void drawField(Scene& scene) {
   }
 }
 
+void drawMethod(Document& document) {
+  ui::fieldLabel("Method");
+  ui::segmentedEnum(
+      "Method", std::array{"Cubes", "Dual"}, document.method,
+      "Cubes is the fastest. Dual gives better-shaped triangles, and keeps sharp edges.");
+  double passes = document.smooth;
+  if (ui::slider("Smoothing", passes, {.min = 0, .max = 100, .format = "%.0f"},
+                 "Passes that even out bumps and the steps of voxels, and keep thin parts.")) {
+    document.smooth = std::lround(passes);
+  }
+}
+
 void drawBackend(MeshRoute& route, const Readings& readings) {
   ui::fieldLabel("Back end");
   int chosen = route.backend == Backend::kCpu;
@@ -165,6 +177,7 @@ void drawSettingsPanel(Studio& studio, const Readings& readings) {
   ui::section(document.isVolume() ? "Mesh" : "Samples");
   if (!document.isVolume()) drawSamples(document, readings.feed.mesh().info().grid);
   if (document.data() == nullptr) drawField(document.content.scene);
+  drawMethod(document);
   drawBackend(studio.route, readings);
   drawLook(studio);
   drawPerformance(readings);

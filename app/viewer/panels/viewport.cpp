@@ -109,6 +109,12 @@ void drawPill(std::string_view words, ImVec2 at, ImVec2 pivot, ImU32 tint) {
 const char* hintFor(Studio& studio, const MeshFeed& feed) {
   const Document& document = studio.document;
   if (feed.mesh().info().triangles == 0 && !feed.busy()) {
+    const auto shown = [&](const LabelCount& part) {
+      return document.content.parts.shows(part.segment);
+    };
+    if (!document.parts().empty() && std::ranges::none_of(document.parts(), shown))
+      return "Every part is hidden. Click an eye in the list to show one.";
+    if (document.content.by_labels) return "There is no part here. Try a wider clipping box.";
     return document.data() != nullptr
                ? "There is no surface here. Try another level, or a wider clipping box."
                : "There is no surface yet. Add a shape, or lower the threshold.";

@@ -16,8 +16,10 @@ struct TooSlow {};
 void MeshFeed::request(const MeshJob& job, const MeshRoute& route, bool again) {
   // Only a change of mind cancels. Motion or a drag changes the job all the time, and would never
   // let a slow mesh be seen.
-  if (share_ >= 0 && (route != route_ || job.options.samples != job_.options.samples ||
-                      job.options.cell != job_.options.cell)) {
+  if (share_ >= 0 &&
+      (route != route_ || job.options.samples != job_.options.samples ||
+       job.options.cell != job_.options.cell || job.options.method != job_.options.method ||
+       job.options.labels.has_value() != job_.options.labels.has_value())) {
     stale_ = work_.valid();
   }
   waiting_ |= again || job != job_ || route != route_;

@@ -32,8 +32,9 @@ class MeshFeed {
   explicit MeshFeed(std::function<void()> on_ready = [] {}) : on_ready_(std::move(on_ready)) {}
   ~MeshFeed() { stale_ = true; }
 
-  /// Replaces any job that has not begun, and cancels one that has if the grid's detail or the
-  /// route is now another. Unless `again` is set, the last job is not repeated.
+  /// Replaces any job that has not begun, and cancels one that has if the grid's detail, the
+  /// method, the use of labels or the route is now another. Unless `again` is set, the last job is
+  /// not repeated.
   void request(const MeshJob& job, const MeshRoute& route, bool again = false);
 
   /// Takes up a finished mesh and starts the next job. Returns whether mesh() has changed. Throws
