@@ -20,11 +20,15 @@ target_sources(metamarch PRIVATE
   plan/scene_elements.cpp
   plan/validate.cpp
   plan/volume_view.cpp
+  sheet/part_names.cpp
+  sheet/sheet.cpp
   cpu/bins.cpp
   cpu/classify_field.cpp
   cpu/classify_volume.cpp
   cpu/cpu_engine.cpp
+  cpu/cpu_processor.cpp
   cpu/field_vertices.cpp
+  cpu/sheet_stages.cpp
   cpu/triangles.cpp
   cpu/volume_vertices.cpp)
 if(NOT METAMARCH_HAS_CUDA)

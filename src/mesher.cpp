@@ -20,6 +20,13 @@ void requireCuda() {
   throw Error(Error::Kind::kDevice, "CUDA is not available: " + status.description);
 }
 
+/// Fills in what a mesh has beside its arrays.
+void describe(Mesh& mesh, const MeshInfo& info) {
+  mesh.origin = info.origin;
+  mesh.parts = info.parts;
+  mesh.quads = info.method == Method::kDual;
+}
+
 }  // namespace
 
 BackendStatus backendStatus(Backend backend) {
@@ -71,7 +78,7 @@ Mesh DeviceMesh::toHost(CUstream_st* stream) const {
   MeshArrays host(mesh, channels);
   state_->store->download(info, reserveOutput(host, info.vertices, info.triangles, channels),
                           stream);
-  mesh.origin = info.origin;
+  describe(mesh, info);
   return mesh;
 }
 
@@ -120,7 +127,7 @@ MeshInfo Mesher::mesh(const Source& source, const MeshOptions& options, Mesh& me
   MeshArrays arrays(mesh, channelsOf(source, options));
   try {
     const MeshInfo info = this->mesh(source, options, arrays, call);
-    mesh.origin = info.origin;
+    describe(mesh, info);
     return info;
   } catch (...) {
     mesh = {};

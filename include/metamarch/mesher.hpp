@@ -49,7 +49,7 @@ enum class Method {
 /// What a volume's NaN samples are.
 enum class Unknown {
   kOutside,
-  kSkip,  ///< Unknown: a cell that touches one has no surface.
+  kSkip,  ///< Unknown: a cell that touches one has no surface. So is all beyond the grid.
 };
 
 /// What to call a label, and how to colour it.
@@ -61,6 +61,9 @@ struct Segment {
   bool operator==(const Segment&) const = default;
 };
 
+/// The colour of a segment's part.
+Color colorOf(const Segment& segment);
+
 /// Takes a volume's values for labels, and gives a Part for each, in the order of layer and label.
 /// The values must be whole numbers. 0 and NaN are the background, which has no part.
 struct Labels {
@@ -70,7 +73,7 @@ struct Labels {
 };
 
 /// The passes of smoothing that suit a mask or labels, and the most that may be asked for.
-inline constexpr int kLabelSmoothing = 40;
+inline constexpr int kLabelSmoothing = 60;
 inline constexpr int kMaxSmoothing = 1000;
 
 /// The most samples on an axis of any grid.
@@ -120,6 +123,7 @@ struct StageTimes {
   double classify = 0;  ///< Their inside bits, and their vertex and triangle counts.
   double scan = 0;      ///< Turning counts into offsets.
   double generate = 0;  ///< Writing vertices and triangles.
+  double smooth = 0;
 };
 
 struct MeshInfo {

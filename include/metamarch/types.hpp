@@ -36,7 +36,7 @@ struct Label {
 
 /// Its decimal digits.
 inline std::string toString(const Label& label) {
-  return (label.negative ? "-" : "") + std::to_string(label.magnitude);
+  return std::string(label.negative ? 1 : 0, '-') + std::to_string(label.magnitude);
 }
 
 /// Where a pointer points. Only the CUDA back end can use device memory.

@@ -1,8 +1,10 @@
 // A source and its options, checked and reduced to what a back end needs.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <variant>
+#include <vector>
 
 #include "core/brick.hpp"
 #include "core/elements.hpp"
@@ -36,6 +38,7 @@ struct Placement {
   Float3 normal_rows[3];  ///< From a gradient to an outward normal of any length.
   Float3 edge_rows[3];    ///< From a step along an axis to a unit vector.
   float margin;           ///< kEdgeMargin, or more if float32 needs it.
+  float outward;          ///< 1 if the gradient points out of the solid, or -1.
   bool mirrored;
 };
 
@@ -68,6 +71,12 @@ struct Channels {
   Memory attribute_memory = Memory::kHost;
 };
 
+/// Where the surface crosses an edge, for the stages of src/sheet to make a mesh from.
+struct alignas(16) Hermite {
+  Float3 normal;
+  float depth;  ///< From the edge's inside end, in cells.
+};
+
 /// Where one pass over the vertices writes. An array that is null is left out.
 struct VertexArrays {
   Vec3f* positions;
@@ -78,12 +87,15 @@ struct VertexArrays {
   /// the elements' colours.
   float* attribute = nullptr;
   int components = 0;
+  Hermite* crossings = nullptr;  ///< In place of positions and normals.
+
+  METAMARCH_HD bool needsGradients() const { return normals != nullptr || crossings != nullptr; }
 
   static VertexArrays of(const MeshBuffers& out) {
     return {out.positions, out.normals, out.colors, out.edges};
   }
-  static VertexArrays forAttribute(const MeshBuffers& out, std::size_t index, int components) {
-    return {out.positions, nullptr, nullptr, nullptr, out.attributes[index], components};
+  static VertexArrays forAttribute(float* values, int components) {
+    return {nullptr, nullptr, nullptr, nullptr, values, components};
   }
 
   /// What a vertex gets where no element adds to the field: Color{} in linear light, or zero.
@@ -99,10 +111,42 @@ METAMARCH_HD GridEdge gridEdge(Int3 first, int id, float along) {
           along};
 }
 
+/// What is done with the crossings, where that is more than plain marching cubes.
+struct Finishing {
+  Method method = Method::kCubes;
+  int smooth = 0;
+  bool skips_unknown = false;
+  bool labelled = false;
+  /// How strongly a dual vertex is drawn to the mean of its crossings, against their tangent
+  /// planes.
+  float stiffness = 0;
+  /// How far from a sample the dual method keeps a vertex that it puts on an edge, in cells.
+  float edge_clearance = 0;
+  /// For each axis, a cell's lengths along the next two and along it, over the least of the three.
+  Float3 cell_by_axis[3]{};
+};
+
+/// What takes a volume's samples for labels.
+struct LabelSource {
+  const Labels* labels;
+  std::vector<const void*> layers;  ///< Each one's first sample.
+  double value_scale;
+  double value_offset;
+};
+
 struct Job {
   Setting setting;
   std::variant<VolumeSource, ElementSource<Ball>, ElementSource<Shape>, ParticleSource> source;
   Channels channels;
+  Finishing finishing{};
+  std::optional<Setting> negative{};  ///< For the second part of Inside::kBoth.
+  std::optional<LabelSource> labels{};
+
+  /// Whether the back end's own marching cubes is all that it needs.
+  bool isPlain() const {
+    return finishing.method == Method::kCubes && finishing.smooth == 0 &&
+           !finishing.skips_unknown && !negative && !labels;
+  }
 };
 
 }  // namespace metamarch

@@ -13,8 +13,10 @@
 #include "base/parallel.hpp"
 #include "base/stopwatch.hpp"
 #include "core/layout.hpp"
+#include "cpu/cpu_processor.hpp"
 #include "cpu/stages.hpp"
 #include "plan/grid_fit.hpp"
+#include "sheet/sheet.hpp"
 
 namespace metamarch::cpu {
 namespace {
@@ -23,14 +25,16 @@ namespace {
 constexpr double kBinned = 0.02;
 constexpr double kClassified = 0.6;
 
-void requireHost(Memory memory) {
-  if (memory == Memory::kHost) return;
-  throw Error(Error::Kind::kInvalidInput, "the CPU back end cannot use device memory");
-}
+/// Where the last stage writes.
+struct Destination {
+  VertexArrays vertices;
+  std::span<float* const> attributes;
+  Triangle* triangles;  ///< Null to do without.
+};
 
-class CpuEngine final : public Engine {
+class CpuEngine final : public Engine, CpuProcessor {
  public:
-  CpuEngine(int threads, bool time_stages) : pool_(threads), time_stages_(time_stages) {
+  CpuEngine(int threads, bool time_stages) : CpuProcessor(threads), time_stages_(time_stages) {
     surface_.threads.resize(threads);
     for (int i = 0; i < threads; ++i) surface_.threads[i].index = i;
   }
@@ -42,27 +46,71 @@ class CpuEngine final : public Engine {
 
   ParticleExtent measure(const ParticleArrays& particles, CUstream_st*) override {
     ParticleExtent extent;
-    pool_.run([&] { extent = extentOf(particles); });
+    pool().run([&] { extent = extentOf(particles); });
     return extent;
   }
 
   void run(const Job& job, CUstream_st*, const Progress& progress, MeshOutput& output,
            MeshInfo& info) override {
     requireHost(output.memory());
-    std::visit([&, this](const auto& source) { this->mesh(job, source, progress, output, info); },
-               job.source);
+    if (job.isPlain()) {
+      mesh(job, progress, info, [&] {
+        const MeshBuffers out = reserveOutput(output, info.vertices, info.triangles, job.channels);
+        return Destination{VertexArrays::of(out), out.attributes, out.triangles};
+      });
+    } else {
+      sheets_.run(job, progress, time_stages_, output, info);
+    }
     info.working_bytes = workingBytes();
   }
 
  private:
+  using Reserve = std::function<Destination()>;
+
+  void findLevel(const Job& job, const Progress& progress,
+                 const sheet::ReserveLevel& reserve) override {
+    MeshInfo info;
+    mesh(job, progress, info, [&] {
+      std::size_t seeds = 0;
+      for (const ThreadStorage& storage : surface_.threads) seeds += storage.bricks.size();
+      const sheet::LevelArrays arrays = reserve(seeds, info.vertices);
+      writeSeeds(job.setting.lattice, arrays);
+      return Destination{arrays.vertices(), arrays.attributes, nullptr};
+    });
+  }
+
+  void writeSeeds(const Lattice& lattice, const sheet::LevelArrays& out) {
+    sheet::Index first = 0;
+    for (std::size_t i = 0; i < surface_.blocks.size(); ++i) {
+      out.blocks[i] = {surface_.blocks[i].bricks, first};
+      if (out.blocks[i].bricks != 0) first += countBits(out.blocks[i].bricks);
+    }
+    const auto write = [&](std::size_t i) {
+      const Block& block = surface_.blocks[crossed_[i]];
+      const Int3 block_at = lattice.blockAt(crossed_[i]);
+      const Brick* brick = &surface_.brick(block, 0);
+      sheet::Seed* seed = out.seeds + out.blocks[crossed_[i]].first;
+      for (Bits rest = block.bricks; rest != 0; rest &= rest - 1) {
+        *seed++ = {brick++->bits, brickAt(block_at, lowestBit(rest))};
+      }
+    };
+    pool().run([&] { parallelFor(crossed_.size(), write); });
+  }
+
+  /// Calls `reserve` once `info` has the counts.
+  void mesh(const Job& job, const Progress& progress, MeshInfo& info, const Reserve& reserve) {
+    std::visit([&, this](const auto& source) { this->mesh(job, source, progress, info, reserve); },
+               job.source);
+  }
+
   template <class Source>
-  void mesh(const Job& job, const Source& source, const Progress& progress, MeshOutput& output,
-            MeshInfo& info) {
+  void mesh(const Job& job, const Source& source, const Progress& progress, MeshInfo& info,
+            const Reserve& reserve) {
     const Setting& setting = job.setting;
     Stopwatch watch;
     StageTimes times;
     decltype(prepare(setting.lattice, source, progress)) view;
-    pool_.run([&] { view = prepare(setting.lattice, source, partOf(progress, 0, kBinned)); });
+    pool().run([&] { view = prepare(setting.lattice, source, partOf(progress, 0, kBinned)); });
     times.field = watch.lap();
 
     surface_.blocks.resize(setting.lattice.blockCount());
@@ -71,7 +119,7 @@ class CpuEngine final : public Engine {
       storage.elements.clear();
     }
     Meter classified(partOf(progress, kBinned, kClassified), surface_.blocks.size());
-    pool_.run([&] { classify(setting, view, classified); });
+    pool().run([&] { classify(setting, view, classified); });
     times.classify = watch.lap();
 
     scan(info);
@@ -79,22 +127,24 @@ class CpuEngine final : public Engine {
     times.scan = watch.lap();
 
     // Outside the pool, so that the output's own loops are not held to its threads.
-    const MeshBuffers out = reserveOutput(output, info.vertices, info.triangles, job.channels);
+    const Destination out = reserve();
     Meter written(partOf(progress, kClassified, 1), crossed_.size() * (1 + out.attributes.size()));
     const auto write = [&](const VertexArrays& arrays) {
       parallelFor(crossed_.size(), [&](std::size_t i) {
         writeVertices(setting, view, surface_, crossed_[i], arrays, written);
-        if (arrays.attribute == nullptr) writeTriangles(setting, surface_, crossed_[i], out);
+        if (arrays.attribute == nullptr && out.triangles != nullptr) {
+          writeTriangles(setting, surface_, crossed_[i], out.triangles);
+        }
         written.add(1);
       });
     };
-    pool_.run([&] {
-      write(VertexArrays::of(out));
+    pool().run([&] {
+      write(out.vertices);
       if constexpr (std::is_same_v<Source, ParticleSource>) {
         for (std::size_t i = 0; i < out.attributes.size(); ++i) {
           const ParticleAttribute& attribute = job.channels.attributes[i];
           makeBalls(source.carrying(attribute.values.data(), attribute.components));
-          write(VertexArrays::forAttribute(out, i, attribute.components));
+          write(VertexArrays::forAttribute(out.attributes[i], attribute.components));
         }
       }
     });
@@ -185,8 +235,8 @@ class CpuEngine final : public Engine {
   }
 
   std::size_t workingBytes() const {
-    std::size_t bytes =
-        bins_.bytes() + bytesHeld(balls_) + bytesHeld(crossed_) + bytesHeld(surface_.blocks);
+    std::size_t bytes = bins_.bytes() + bytesHeld(balls_) + bytesHeld(crossed_) +
+                        bytesHeld(surface_.blocks) + sheets_.workingBytes();
     for (const ThreadStorage& storage : surface_.threads) {
       bytes += bytesHeld(storage.bricks) + bytesHeld(storage.elements) + bytesHeld(storage.words);
       for (const auto& list : storage.lists) bytes += bytesHeld(list);
@@ -194,12 +244,12 @@ class CpuEngine final : public Engine {
     return bytes;
   }
 
-  ThreadPool pool_;
   bool time_stages_;
   std::vector<Ball> balls_;
   Bins bins_;
   Surface surface_;
   std::vector<std::uint32_t> crossed_;  ///< The blocks with any of the surface.
+  sheet::SheetMesher sheets_{*this};
 };
 
 std::string processorName() {

@@ -30,6 +30,6 @@ void writeVertices(const Setting& setting, const VolumeSource& volume, const Sur
 void writeVertices(const Setting& setting, const AnyField& field, const Surface& surface,
                    std::uint32_t block, const VertexArrays& out, Meter& meter);
 void writeTriangles(const Setting& setting, const Surface& surface, std::uint32_t block,
-                    const MeshBuffers& out);
+                    Triangle* out);
 
 }  // namespace metamarch::cpu

@@ -73,7 +73,7 @@ HWY_INLINE int listCorners(const Setting& setting, const ActiveCells& cells, con
 }  // namespace
 
 void writeTriangles(const Setting& setting, const Surface& surface, std::uint32_t index,
-                    const MeshBuffers& out) {
+                    Triangle* out) {
   const Lattice lattice = setting.lattice;
   const Block& block = surface.blocks[index];
   const Int3 block_at = lattice.blockAt(index);
@@ -102,7 +102,7 @@ void writeTriangles(const Setting& setting, const Surface& surface, std::uint32_
       runs[i] = static_cast<std::uint8_t>(VertexIndices::runOf(corners[i]));
       bits[i] = corners[i] & 63;
     }
-    Triangle* triangle = out.triangles + block.triangles + brick.first_triangle;
+    Triangle* triangle = out + block.triangles + brick.first_triangle;
     for (int i = 0; i < count; i += 3) {
       *triangle++ = {indices.at(runs[i], bits[i]), indices.at(runs[i + 1], bits[i + 1]),
                      indices.at(runs[i + 2], bits[i + 2])};
@@ -119,7 +119,7 @@ namespace metamarch::cpu {
 HWY_EXPORT(writeTriangles);
 
 void writeTriangles(const Setting& setting, const Surface& surface, std::uint32_t block,
-                    const MeshBuffers& out) {
+                    Triangle* out) {
   HWY_DYNAMIC_DISPATCH(writeTriangles)(setting, surface, block, out);
 }
 

@@ -50,6 +50,7 @@ struct VertexBatch {
   alignas(64) float normals[3 * kBatch];
   alignas(64) float blends[3 * kBatch];  ///< An attribute's values.
   alignas(64) float along[kBatch];
+  alignas(64) float crossings[4 * kBatch];
   alignas(64) std::int32_t colors[kBatch];
 
   static HWY_INLINE void store(Triple vectors, float* to) {
@@ -59,7 +60,14 @@ struct VertexBatch {
   HWY_INLINE void put(int i, const Placement& placement, const Edge& edge, const Crossing& at,
                       const VertexArrays& wanted) {
     const Real distance = vertexDistance(placement, edge, at.along);
-    store(vertexPosition(placement, edge, distance), positions + 3 * i);
+    if (wanted.crossings != nullptr) {
+      const Triple normal = vertexNormal(placement, edge, at.gradient);
+      hn::StoreInterleaved4(normal.x.raw, normal.y.raw, normal.z.raw, distance.raw, Tag<float>{},
+                            crossings + 4 * i);
+    }
+    if (wanted.positions != nullptr) {
+      store(vertexPosition(placement, edge, distance), positions + 3 * i);
+    }
     if (wanted.normals != nullptr)
       store(vertexNormal(placement, edge, at.gradient), normals + 3 * i);
     if (wanted.edges != nullptr)
@@ -76,7 +84,12 @@ struct VertexBatch {
 
   HWY_INLINE void copyTo(const VertexArrays& out, std::size_t first, const EdgeBatch& edges) const {
     const int count = edges.size;
-    std::memcpy(out.positions + first, positions, count * sizeof(Vec3f));
+    if (out.crossings != nullptr) {
+      std::memcpy(out.crossings + first, crossings, count * sizeof(Hermite));
+    }
+    if (out.positions != nullptr) {
+      std::memcpy(out.positions + first, positions, count * sizeof(Vec3f));
+    }
     if (out.normals != nullptr) std::memcpy(out.normals + first, normals, count * sizeof(Vec3f));
     if (out.colors != nullptr) {
       std::memcpy(static_cast<void*>(out.colors + first), colors, count * sizeof(Color));

@@ -101,7 +101,7 @@ struct VolumePlacer {
       const VolumeReader<Sample> reader{static_cast<const Sample*>(volume.data),
                                         setting.lattice.dims, volume.strides};
       // clang-format off
-      switch (edgeReadFor(setting.lattice, batch.first, wanted.normals != nullptr)) {
+      switch (edgeReadFor(setting.lattice, batch.first, wanted.needsGradients())) {
         using enum EdgeRead;
         case kInner: return samples.gather<kInner>(reader, setting.level, batch);
         case kNearBorder: return samples.gather<kNearBorder>(reader, setting.level, batch);

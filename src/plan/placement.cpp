@@ -53,6 +53,7 @@ Placement placementOf(const Grid& grid, Inside inside) {
   placement.offset = toFloat(difference(middle, origin));
   placement.margin = static_cast<float>(edgeMargin(grid));
   placement.mirrored = determinant(rows) < 0;
+  placement.outward = inside == Inside::kBelow ? 1 : -1;
 
   const Matrix normals = cofactors(rows);
   const double outward = (inside == Inside::kBelow) != placement.mirrored ? 1 : -1;

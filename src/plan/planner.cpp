@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
+#include "base/matrix.hpp"
 #include "plan/grid_fit.hpp"
 #include "plan/level.hpp"
 #include "plan/placement.hpp"
@@ -16,6 +18,63 @@ namespace {
 void validateAll(const Source& source, const MeshOptions& options) {
   validate(options);
   std::visit([](const auto& kind) { validate(kind); }, source);
+  if (options.labels && !std::holds_alternative<Volume>(source)) {
+    throw Error(Error::Kind::kInvalidInput, "only a volume can have labels",
+                {{Parameter::kLabels}});
+  }
+}
+
+/// The options for the positive or the negative part of Inside::kBoth.
+MeshOptions forSign(const Source& source, MeshOptions options, bool negative) {
+  const auto* scene = std::get_if<Scene>(&source);
+  if (!options.level && !std::holds_alternative<Volume>(source)) {
+    options.level = scene != nullptr ? scene->threshold : kParticleThreshold;
+  }
+  if (options.level == 0) {
+    throw Error(Error::Kind::kInvalidInput,
+                "at a level of 0 both signs have the same surface; give another level or one side",
+                {{Parameter::kLevel}, {Parameter::kInside}});
+  }
+  if (options.level) options.level = std::copysign(*options.level, negative ? -1 : 1);
+  options.inside = negative ? Inside::kBelow : Inside::kAbove;
+  return options;
+}
+
+bool hasBothSigns(const MeshOptions& options) {
+  return options.inside == Inside::kBoth && !options.labels;
+}
+
+/// The setting for the negative part, given that for the positive one. They share a grid.
+Setting negativeOf(Setting setting, const Source& source, const MeshOptions& options) {
+  const double level = forSign(source, options, true).level.value_or(0);
+  const auto* volume = std::get_if<Volume>(&source);
+  setting.level = volume != nullptr ? volumeLevel(*volume, level, Inside::kBelow)
+                                    : fieldLevel(level, Inside::kBelow);
+  Placement& placement = setting.placement;
+  placement.outward = -placement.outward;
+  for (Float3& row : placement.normal_rows) row = {-row.x, -row.y, -row.z};
+  return setting;
+}
+
+Finishing finishingOf(const Source& source, const MeshOptions& options, const Grid& grid,
+                      float margin) {
+  const bool sampled = std::holds_alternative<Volume>(source);
+  // A field's normals are exact, and its vertices may go all the way to a crease. Those that come
+  // from differences are blurred and noisy.
+  const bool exact = !sampled && options.smooth == 0;
+  Finishing finishing{.method = options.method.value_or(Method::kCubes),
+                      .smooth = options.smooth,
+                      .skips_unknown = sampled && options.unknown == Unknown::kSkip,
+                      .labelled = options.labels.has_value(),
+                      .stiffness = exact ? 0.004F : 0.1F,
+                      .edge_clearance = 4 * margin};
+  const Vec3 spacing = spacingOf(grid.transform);
+  const Vec3 cell = scaled(spacing, 1 / std::ranges::min(spacing));
+  for (int axis = 0; axis < 3; ++axis) {
+    finishing.cell_by_axis[axis] =
+        toFloat({cell[(axis + 1) % 3], cell[(axis + 2) % 3], cell[axis]});
+  }
+  return finishing;
 }
 
 Setting settingOf(const Grid& grid, const MeshOptions& options, const Level& level, Inside side,
@@ -82,20 +141,31 @@ Job planParticles(const Particles& particles, const MeshOptions& options, Engine
 }
 
 Job planVolume(const Volume& whole, const MeshOptions& options, MeshInfo& info) {
-  if (!options.level) {
+  if (!options.level && !options.labels) {
     throw Error(Error::Kind::kInvalidInput, "a volume needs a level", {{Parameter::kLevel}});
   }
   const Volume volume = boundedBy(whole, options);
-  const Level level = volumeLevel(volume, *options.level, options.inside);
-  const Inside side = storedSide(volume, options.inside);
-  return {
-      settingOf({volume.dims, volume.transform}, options, level, side, info), sourceOf(volume), {}};
+  const Inside inside = options.labels ? Inside::kAbove : options.inside;
+  const Level level = volumeLevel(volume, options.level.value_or(0), inside);
+  Job job{
+      settingOf({volume.dims, volume.transform}, options, level, storedSide(volume, inside), info),
+      sourceOf(volume),
+      {}};
+  // What is beyond the grid is then unknown too.
+  if (options.unknown == Unknown::kSkip)
+    job.setting.lattice = Lattice::of(toInt3(volume.dims), false);
+  if (options.labels) {
+    job.labels = {&*options.labels, volume.layers, volume.value_scale, volume.value_offset};
+    job.labels->layers.insert(job.labels->layers.begin(), volume.data);
+  }
+  return job;
 }
 
 }  // namespace
 
 Grid gridOf(const Source& source, const MeshOptions& options) {
   validateAll(source, options);
+  if (hasBothSigns(options)) return gridOf(source, forSign(source, options, false));
   const Grid grid = std::visit([&](const auto& kind) { return gridFor(kind, options); }, source);
   validate(grid);
   return grid;
@@ -109,19 +179,28 @@ Channels channelsOf(const Source& source, const MeshOptions& options) {
     channels.attributes = particles->attributes;
     channels.attribute_memory = particles->memory;
   }
+  if (options.labels || options.inside == Inside::kBoth) channels.colors = true;
   return channels;
 }
 
 Job Planner::plan(const Source& source, const MeshOptions& options, Engine& engine,
                   CUstream_st* stream, MeshInfo& info) {
   validateAll(source, options);
+  if (hasBothSigns(options)) {
+    Job job = plan(source, forSign(source, options, false), engine, stream, info);
+    job.negative = negativeOf(job.setting, source, options);
+    job.channels.colors = info.colored = true;
+    return job;
+  }
   const auto* scene = std::get_if<Scene>(&source);
   const auto* particles = std::get_if<Particles>(&source);
   Job job = scene != nullptr       ? planScene(*scene, options, info)
             : particles != nullptr ? planParticles(*particles, options, engine, stream, info)
                                    : planVolume(std::get<Volume>(source), options, info);
   job.channels = channelsOf(source, options);
+  job.finishing = finishingOf(source, options, info.grid, job.setting.placement.margin);
   info.colored = job.channels.colors;
+  info.method = job.finishing.method;
   return job;
 }
 

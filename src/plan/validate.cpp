@@ -102,9 +102,13 @@ void validate(const Particles& particles) {
 }
 
 void validate(const Volume& volume) {
-  require(volume.data != nullptr, "the volume has no data");
-  require(reinterpret_cast<std::uintptr_t>(volume.data) % sizeOf(volume.type) == 0,
-          "the volume's data is not aligned for its sample type");
+  const auto validate_data = [&](const void* data) {
+    require(data != nullptr, "the volume has no data");
+    require(reinterpret_cast<std::uintptr_t>(data) % sizeOf(volume.type) == 0,
+            "the volume's data is not aligned for its sample type");
+  };
+  validate_data(volume.data);
+  std::ranges::for_each(volume.layers, validate_data);
   require(std::isnormal(volume.value_scale) && std::isfinite(volume.value_offset),
           "the volume's value scale must be finite and not zero, and its offset finite");
   for (const std::ptrdiff_t stride : volume.strides.value_or(Strides{})) {
@@ -124,6 +128,16 @@ void validate(const MeshOptions& options) {
   const double cell = options.cell.value_or(1);
   require(cell >= kLeastCell && cell <= kLargestCell, "the cell must be between 1e-30 and 1e30");
   validateBounds(options.bounds);
+  if (options.smooth < 0 || options.smooth > kMaxSmoothing) {
+    throw Error(Error::Kind::kInvalidInput,
+                "smoothing takes from 0 to " + std::to_string(kMaxSmoothing) + " passes, not " +
+                    std::to_string(options.smooth),
+                {{Parameter::kSmooth}});
+  }
+  if (options.edges && options.method == Method::kDual) {
+    throw Error(Error::Kind::kInvalidInput,
+                "the dual method's vertices are not on the grid's edges", {{Parameter::kMethod}});
+  }
 }
 
 void validate(const Grid& grid) {

@@ -1,0 +1,85 @@
+#include "cpu/cpu_processor.hpp"
+
+#include <hwy/aligned_allocator.h>
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+#include "base/host_memory.hpp"
+#include "cpu/sheet_stages.hpp"
+
+namespace metamarch::cpu {
+namespace {
+
+/// It starts with no values, so the threads that fill it share its page faults.
+class HostBuffer final : public sheet::Buffer {
+ public:
+  void* reserve(std::size_t bytes) override {
+    if (bytes <= bytes_) return memory_.get();
+    // An animation grows a little at a time.
+    if (bytes_ > 0) bytes += bytes / 8;
+    memory_.reset();
+    bytes_ = 0;
+    requireHostMemory(bytes, "finishing the mesh", "try a smaller grid");
+    memory_ = hwy::AllocateAligned<char>(bytes);
+    if (!memory_) throw std::bad_alloc();
+    bytes_ = bytes;
+    return memory_.get();
+  }
+
+  std::size_t bytes() const override { return bytes_; }
+
+ private:
+  hwy::AlignedFreeUniquePtr<char[]> memory_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace
+
+void requireHost(Memory memory) {
+  if (memory == Memory::kHost) return;
+  throw Error(Error::Kind::kInvalidInput, "the CPU back end cannot use device memory");
+}
+
+std::unique_ptr<sheet::Buffer> CpuProcessor::makeBuffer() {
+  return std::make_unique<HostBuffer>();
+}
+
+void CpuProcessor::toHost(const void* from, void* to, std::size_t bytes) {
+  std::memcpy(to, from, bytes);
+}
+
+void CpuProcessor::fromHost(const void* from, void* to, std::size_t bytes) {
+  std::memcpy(to, from, bytes);
+}
+
+void CpuProcessor::forEach(const sheet::TeamStage& stage, std::size_t count) {
+  const auto part = [&](std::size_t first, std::size_t end) { runStage(stage, first, end); };
+  pool_.run([&] { parallelRanges(count, 32, part); });
+}
+
+void CpuProcessor::forEach(const sheet::ItemStage& stage, std::size_t count) {
+  const auto part = [&](std::size_t first, std::size_t end) { runStage(stage, first, end); };
+  pool_.run([&] { parallelRanges(count, 4096, part); });
+}
+
+void CpuProcessor::scan(sheet::Tally* items, std::size_t count) {
+  sheet::Tally total{};
+  for (std::size_t i = 0; i < count; ++i) total = total + std::exchange(items[i], total);
+  items[count] = total;
+}
+
+void CpuProcessor::sort(const sheet::LabelKey* keys, sheet::Index count, sheet::LabelKey* sorted,
+                        sheet::Index* order) {
+  std::iota(order, order + count, 0);
+  std::ranges::stable_sort(order, order + count, {}, [keys](sheet::Index i) { return keys[i]; });
+  std::transform(order, order + count, sorted, [keys](sheet::Index i) { return keys[i]; });
+}
+
+VolumeSource CpuProcessor::resident(const VolumeSource& volume, Int3) {
+  requireHost(volume.memory);
+  return volume;
+}
+
+}  // namespace metamarch::cpu

@@ -1,0 +1,90 @@
+#include "cpu/sheet_stages.hpp"
+
+#include "cpu/edge_lists.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/sheet_stages.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace metamarch::cpu::HWY_NAMESPACE {
+namespace {
+
+/// The team of sheet/patch.hpp, of one thread.
+class Solo {
+ public:
+  static constexpr int kLanes = 1;
+
+  static int lane() { return 0; }
+  static int take(int& total, int count) { return (total += count) - count; }
+  static std::uint64_t sum(std::uint64_t value) { return value; }
+  static std::uint64_t least(std::uint64_t value) { return value; }
+  static bool all(bool value) { return value; }
+
+  const std::int32_t* list(const sheet::Patch& patch, sheet::Runs runs) {
+    int size = 0;
+    for (int run = runs.first; run < runs.end; ++run) {
+      size = appendIds(patch.runs[run], sheet::firstIdOf(run), ids_, size);
+    }
+    return ids_;
+  }
+
+ private:
+  std::int32_t ids_[sheet::kMostInPatch + kListSlack];
+};
+
+/// The stages are flattened into these two, which compiles them for this instruction set. Each
+/// works on a copy, which the compiler knows that no store can change.
+struct TeamLoop {
+  std::size_t first;
+  std::size_t end;
+
+  template <class Stage>
+  HWY_NOINLINE HWY_FLATTEN void operator()(const Stage& shared) const {
+    const Stage stage = shared;
+    Solo team;
+    for (std::size_t i = first; i < end; ++i) stage(team, static_cast<sheet::Index>(i));
+  }
+};
+
+struct ItemLoop {
+  std::size_t first;
+  std::size_t end;
+
+  template <class Stage>
+  HWY_NOINLINE HWY_FLATTEN void operator()(const Stage& shared) const {
+    const Stage stage = shared;
+    for (std::size_t i = first; i < end; ++i) stage(static_cast<sheet::Index>(i));
+  }
+};
+
+}  // namespace
+
+void runTeamStage(const sheet::TeamStage& stage, std::size_t first, std::size_t end) {
+  std::visit(TeamLoop{first, end}, stage);
+}
+
+void runItemStage(const sheet::ItemStage& stage, std::size_t first, std::size_t end) {
+  std::visit(ItemLoop{first, end}, stage);
+}
+
+}  // namespace metamarch::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace metamarch::cpu {
+
+HWY_EXPORT(runTeamStage);
+HWY_EXPORT(runItemStage);
+
+void runStage(const sheet::TeamStage& stage, std::size_t first, std::size_t end) {
+  HWY_DYNAMIC_DISPATCH(runTeamStage)(stage, first, end);
+}
+
+void runStage(const sheet::ItemStage& stage, std::size_t first, std::size_t end) {
+  HWY_DYNAMIC_DISPATCH(runItemStage)(stage, first, end);
+}
+
+}  // namespace metamarch::cpu
+#endif

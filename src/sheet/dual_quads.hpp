@@ -1,0 +1,299 @@
+// Chooses the quads round each crossed edge, so that no two triangles can cross.
+//
+// The vertices of the four cells round an edge make a quad. With the edge's two samples, each of
+// its sides spans a tetrahedron, and the four together are the edge's envelope. No two envelopes
+// overlap (Ju and Udeshi, 2006), so a quad is split on a diagonal that stays within its own. If
+// neither does, it becomes a fan round a vertex on the edge, its hub, which always does.
+//
+// That holds for cells with one loop and no ambiguous face. Beside any other, a side must pass
+// through its wall in the half that has its link, so that each loop keeps to the convex hull of its
+// own edges. A side that would not is bent: it gets a vertex in the middle of the link, and the
+// quads on both sides of it become fans. So does a side with no cell beyond it, on an open border.
+//
+//          U---------V             U----b----V       U, V, W, X: the cells' vertices
+//          | \       |             | \  |  / |       h: the hub
+//          |    \    |             |    h    |       b: a bend
+//          |       \ |             | /     \ |
+//          X---------W             X---------W
+//
+// A fan's triangles pair up into quads too. Cells alternate even and odd, as on a chessboard. The
+// two triangles at an even cell's vertex make a quad. That leaves one beside each bend, in the odd
+// cell, and it pairs with the one from the fan on the other side of the bend.
+#pragma once
+
+#include "sheet/dual_cell.hpp"
+#include "sheet/output.hpp"
+
+namespace metamarch::sheet {
+
+/// A plain quad is its corners, split from the first to the third. Each is a side of the patch
+/// times 2048, plus a vertex in the patch there. A fan has kFan, and then three numbers of its own.
+struct alignas(8) DualEdge {
+  static constexpr std::uint16_t kFan = 0xFFFF;
+  static constexpr int kSideShift = 11;
+
+  std::uint16_t words[4];
+
+  METAMARCH_HD bool isFan() const { return words[0] == kFan; }
+  METAMARCH_HD int quads() const { return isFan() ? words[3] : 1; }
+  /// A fan's hubs come first, and then its own bends.
+  METAMARCH_HD int firstVertex() const { return words[1]; }
+  METAMARCH_HD unsigned bentWalls() const { return words[2] & 15; }
+  METAMARCH_HD unsigned cellsAround() const { return words[2] >> 4; }
+};
+
+/// The walls by which the loop of cell `quadrant` leaves an edge, and comes to it.
+METAMARCH_HD int exitWall(int quadrant, bool forward) {
+  return (forward ? quadrant : quadrant + 3) & 3;
+}
+METAMARCH_HD int entryWall(int quadrant, bool forward) {
+  return exitWall(quadrant, !forward);
+}
+
+/// One of a patch's crossed edges, and the cells round it.
+struct EdgeView {
+  Neighborhood near;
+  const DualCell* cells;
+  int id;
+
+  METAMARCH_HD bool forward() const { return startsInside(near.own.bits, id); }
+
+  /// Its number in cell `quadrant`.
+  METAMARCH_HD int edgeIn(int quadrant) const { return 4 * edgeAxisOf(id) + quadrantOf(quadrant); }
+
+  METAMARCH_HD Found find(int quadrant) const {
+    return near.cell(Neighborhood::spotAround(id, quadrant));
+  }
+
+  /// From its first sample to that of cell `quadrant`.
+  METAMARCH_HD Int3 stepTo(int quadrant) const {
+    const int corner = tables().starts[edgeIn(quadrant)];
+    return {-(corner & 1), -(corner >> 1 & 1), -(corner >> 2)};
+  }
+
+  METAMARCH_HD CellView view(int quadrant, const DualCell& cell) const {
+    return {near,
+            Neighborhood::spotAround(id, quadrant),
+            near.own.first + edgeSample(id) + stepTo(quadrant),
+            {static_cast<int>(cell.inside), cell.joined}};
+  }
+
+  METAMARCH_HD bool isEven(int quadrant) const {
+    const Int3 at = near.sheet.setting.lattice.inField(near.own.first + edgeSample(id));
+    return ((at.x + at.y + at.z + quadrant) & 1) == 0;
+  }
+
+  /// The number in its patch of the vertex that it has in cell `quadrant`.
+  METAMARCH_HD int vertexIn(int quadrant, const DualCell& cell) const {
+    if (cell.kind != kSplit) return cell.first_vertex;
+    const Loops loops{static_cast<int>(cell.inside), cell.joined};
+    return cell.first_vertex + loops.loopsBefore(lowestBit(loops.loopOf(edgeIn(quadrant))));
+  }
+};
+
+/// A quad's corners, in the edge's u, v and own axis, from its first sample.
+struct QuadCorners {
+  Triple at[4];
+
+  /// `in_cell` is from the first sample of cell `quadrant`.
+  METAMARCH_HD void set(int quadrant, int axis, const float* in_cell) {
+    const int offsets = quadrantOf(quadrant);
+    at[quadrant] = {in_cell[axisAfter(axis, 1)] - static_cast<float>(offsets & 1),
+                    in_cell[axisAfter(axis, 2)] - static_cast<float>(offsets >> 1), in_cell[axis]};
+  }
+
+  /// Twice the area between the edge and two corners, seen along the edge.
+  METAMARCH_HD float wedge(int i, int j) const {
+    return at[i & 3].x * at[j & 3].y - at[i & 3].y * at[j & 3].x;
+  }
+
+  /// What it costs to split from corner `From`, or FLT_MAX if that leaves the envelope. The surface
+  /// crosses the edge at `height`, with `facing` its normal's part along the edge.
+  template <int From>
+  METAMARCH_HD float costOfSplit(float height, float facing, Triple cell) const {
+    const Triple& a = at[From];
+    const Triple& c = at[From + 2];
+    const float across = wedge(From, From + 2);
+    // The diagonal passes between the edge and one of the other two corners, the near one.
+    const bool left = across > 0;
+    const float before = wedge(From, From + 1);
+    const float after = wedge(From + 1, From + 2);
+    const float beyond = wedge(From + 2, From + 3);
+    const float last = wedge(From + 3, From);
+    const float near_z = left ? at[From + 1].z : at[(From + 3) & 3].z;
+    const float far_z = left ? at[(From + 3) & 3].z : at[From + 1].z;
+    const float near_a = left ? after : beyond;
+    const float near_c = left ? before : last;
+    const float far_a = left ? beyond : after;
+    const float far_c = left ? last : before;
+
+    // It does so a share s of the way out, where the envelope runs from s z to 1 - s (1 - z). All
+    // three are scaled here by near_a + near_c, and s has something to spare for rounding.
+    const float share = fabsf(across) * 1.0625F;
+    const float passes = near_a * a.z + near_c * c.z;
+    const bool within = passes > share * near_z && near_a + near_c - passes > share * (1 - near_z);
+
+    // The split that passes nearer the crossing follows a crease. Where the surface is smooth the
+    // two hardly differ in that, and the shorter diagonal makes the better triangles.
+    constexpr float kLengthWeight = 0.05F;
+    const float cuts =
+        (far_a * a.z + far_c * c.z + fabsf(across) * far_z) / (far_a + far_c + fabsf(across));
+    const Triple span{(a.x - c.x) * cell.x, (a.y - c.y) * cell.y, (a.z - c.z) * cell.z};
+    const float cost = fabsf((cuts - height) * facing) + kLengthWeight * scalar::dot(span, span);
+    return within ? cost : FLT_MAX;
+  }
+};
+
+/// Decides each edge's quads, and adds the fans' vertices to the count of its patch.
+struct JoinDual {
+  SheetView sheet;
+  const DualCell* cells;
+  DualEdge* edges;
+  Tally* outputs;
+
+  template <class Team>
+  METAMARCH_HD void operator()(Team& team, Index index) const {
+    const Patch& patch = sheet.patches[index];
+    // Vertices in the low half, and quads in the high.
+    int counts = static_cast<int>(outputs[index].first);
+    const auto* ids = team.list(patch, edgeRuns());
+    for (int i = team.lane(); i - team.lane() < patch.edge_count; i += Team::kLanes) {
+      const auto own = static_cast<Index>(sheet.firsts[index].first + i);
+      Joined joined{};
+      if (i < patch.edge_count) joined = join(patch, ids[i], own);
+      const int before = team.take(counts, joined.counts);
+      if (joined.edge.isFan()) joined.edge.words[1] = static_cast<std::uint16_t>(before);
+      if (i < patch.edge_count) edges[own] = joined.edge;
+    }
+    if (team.lane() != 0) return;
+    outputs[index] = {counts & 0xFFFFU, 2 * static_cast<std::uint64_t>(counts >> 16)};
+  }
+
+ private:
+  struct Joined {
+    DualEdge edge;
+    int counts;
+  };
+
+  static METAMARCH_HD std::uint64_t cornerWord(int quadrant, const Found& cell, int vertex) {
+    return static_cast<std::uint64_t>(cell.side << DualEdge::kSideShift | vertex) << 16 * quadrant;
+  }
+
+  /// The quad with these corners, a word for each quadrant, or no counts if it has to be a fan.
+  METAMARCH_HD Joined split(const EdgeView& edge, Index crossing, const QuadCorners& quad,
+                            std::uint64_t words) const {
+    const int axis = edgeAxisOf(edge.id);
+    const Hermite& own = sheet.crossings[crossing];
+    const bool forward = edge.forward();
+    const float height = forward ? own.depth : 1 - own.depth;
+    const float facing = axis == 0 ? own.normal.x : axis == 1 ? own.normal.y : own.normal.z;
+    const Triple cell = scalar::spread(sheet.finishing.cell_by_axis[axis]);
+    const float even = quad.costOfSplit<0>(height, facing, cell);
+    const float odd = quad.costOfSplit<1>(height, facing, cell);
+    if (odd < even) words = words >> 16 | words << 48;
+    // The quadrants run counter-clockwise about the axis, which points outward from a forward edge.
+    const bool reversed = forward == sheet.setting.placement.mirrored;
+    const auto word = [words](int i) { return static_cast<std::uint16_t>(words >> 16 * i); };
+    return {{{word(0), word(reversed ? 3 : 1), word(2), word(reversed ? 1 : 3)}},
+            scalar::minOf(even, odd) < FLT_MAX ? 1 << 16 : 0};
+  }
+
+  METAMARCH_HD Joined join(const Patch& patch, int id, Index crossing) const {
+    const EdgeView edge{{sheet, patch}, cells, id};
+    QuadCorners quad;
+    std::uint64_t words = 0;
+    bool plain = true;
+    METAMARCH_UNROLL
+    for (int quadrant = 0; quadrant < 4; ++quadrant) {
+      const Found found = edge.find(quadrant);
+      const DualCell& cell = cells[found.present ? found.index : 0];
+      plain &= found.present & (cell.kind == kPlain);
+      quad.set(quadrant, edgeAxisOf(id), cell.at);
+      words |= cornerWord(quadrant, found, cell.first_vertex);
+    }
+    const Joined joined = split(edge, crossing, quad, words);
+    return plain && joined.counts != 0 ? joined : joinWithCare(patch, id, crossing);
+  }
+
+  /// Whether a side between two cells' vertices misses the half of its wall that has the link. The
+  /// edge at the link's other end must agree, so the sums are in integers.
+  static METAMARCH_HD bool missesLink(int wall, int axis, bool at_end, const float (&at)[4][3]) {
+    constexpr std::int64_t kOne = 1 << 16;
+    std::int64_t from_wall[2];
+    std::int64_t from_corner[2];
+    for (int i = 0; i < 2; ++i) {
+      const int quadrant = (wall + i) & 3;
+      const auto distance = [&](int along, bool backward) {
+        const auto place = static_cast<std::int64_t>(at[quadrant][along] * kOne);
+        return backward ? kOne - place : place;
+      };
+      const std::int64_t u = distance(axisAfter(axis, 1), (quadrantOf(quadrant) & 1) != 0);
+      const std::int64_t v = distance(axisAfter(axis, 2), quadrant >= 2);
+      from_wall[i] = wall % 2 == 0 ? u : v;
+      from_corner[i] = (wall % 2 == 0 ? v : u) + distance(axis, at_end);
+    }
+    return from_corner[0] * from_wall[1] + from_corner[1] * from_wall[0] >=
+           (from_wall[0] + from_wall[1]) * (kOne - kOne / 64);
+  }
+
+  METAMARCH_HD_RARE Joined joinWithCare(const Patch& patch, int id, Index crossing) const {
+    const EdgeView edge{{sheet, patch}, cells, id};
+    const int axis = edgeAxisOf(id);
+    DualCell around[4] = {};
+    float at[4][3] = {};
+    QuadCorners quad{};
+    std::uint64_t words = 0;
+    unsigned present = 0;
+    for (int quadrant = 0; quadrant < 4; ++quadrant) {
+      const Found found = edge.find(quadrant);
+      if (!found.present) continue;
+      present |= 1U << quadrant;
+      const DualCell& cell = around[quadrant] = cells[found.index];
+      Triple point{cell.at[0], cell.at[1], cell.at[2]};
+      if (cell.kind == kSplit) {
+        const CellView view = edge.view(quadrant, cell);
+        point = view.centreOf(view.loops.loopOf(edge.edgeIn(quadrant)));
+      }
+      at[quadrant][0] = point.x;
+      at[quadrant][1] = point.y;
+      at[quadrant][2] = point.z;
+      quad.set(quadrant, axis, at[quadrant]);
+      words |= cornerWord(quadrant, found, edge.vertexIn(quadrant, cell));
+    }
+
+    unsigned bent = (present ^ (present >> 1 | present << 3)) & 15;
+    for (int wall = 0; wall < 4; ++wall) {
+      const DualCell& a = around[wall];
+      const DualCell& b = around[(wall + 1) & 3];
+      if (!hasBit(present, wall) || hasBit(bent, wall)) continue;
+      const Wall& seen = tables().walls[edge.edgeIn(wall)][1];
+      const int partner =
+          Loops{static_cast<int>(a.inside), a.joined}.partner(edge.edgeIn(wall), seen);
+      const bool confined = a.kind == kSplit || b.kind == kSplit ||
+                            hasBit(tables().patterns[a.inside].ambiguous, seen.face);
+      if (a.kind == kTunnel || b.kind == kTunnel ||
+          (confined && partner != seen.opposite &&
+           missesLink(wall, axis, partner == seen.at_end, at))) {
+        bent |= 1U << wall;
+      }
+    }
+    if (present == 15 && bent == 0) {
+      const Joined joined = split(edge, crossing, quad, words);
+      if (joined.counts != 0) return joined;
+    }
+
+    // Of the two edges at a bend, it belongs to the one that the even cell's loop leaves by it.
+    int vertices = verticesOnEdge(present);
+    int quads = 0;
+    for (int quadrant = 0; quadrant < 4; ++quadrant) {
+      const bool leaves_by_bend = hasBit(bent, exitWall(quadrant, edge.forward()));
+      if (edge.isEven(quadrant) && leaves_by_bend) ++vertices;
+      if (hasBit(present, quadrant) && (edge.isEven(quadrant) || leaves_by_bend)) ++quads;
+    }
+    return {{{DualEdge::kFan, 0, static_cast<std::uint16_t>(bent | present << 4),
+              static_cast<std::uint16_t>(quads)}},
+            vertices | quads << 16};
+  }
+};
+
+}  // namespace metamarch::sheet

@@ -1,0 +1,247 @@
+// Smoothing by sliding each crossing along its own grid edge. No sample changes side, so the mesh
+// keeps its topology and stays sound.
+//
+// The motion is surface diffusion (Mullins, 1957): matter flows from where the mean curvature is
+// high to where it is low. A sphere is at rest under it and volume is kept, whereas plain Laplacian
+// smoothing shrinks everything. Momentum makes N passes do the work of some 8 N.
+//
+// The two grid planes through an edge each cut the surface in a curve, on which the crossing has a
+// neighbour to either side. Its curvature comes from how far it stands off the line between them:
+//
+//     outside   o-----x--o--------o     x: the neighbours, on an edge at the outside end of the
+//               |      \ |        |        crossing's own, and on the opposite edge
+//               |       \*--.._   |     *: the crossing, `depth` from the inside end
+//               |        |     `--x
+//     inside    #--------#--------#
+#pragma once
+
+#include "sheet/patch.hpp"
+
+namespace metamarch::sheet {
+
+/// A crossing's neighbours towards -u, +u, -v and +v. It stands in for any that it lacks.
+struct alignas(16) Links {
+  Index to[4];
+};
+
+/// Which edge of the wall between them a neighbour is on.
+enum LinkKind : unsigned { kOpposite, kAtInsideEnd, kAtOutsideEnd, kNoLink };
+
+/// The rest of what smoothing knows of a crossing.
+///
+///   bits   12    11    10      9 8     7 6  5 4  3 2  1 0
+///         thin   cap  forward  axis    the four LinkKinds
+struct LinkInfo {
+  std::uint16_t bits;
+
+  static constexpr unsigned kForward = 1U << 10;
+  static constexpr unsigned kCap = 1U << 11;
+  /// Its inside sample is a wall or a rod one sample thick, which must not be worn to nothing.
+  static constexpr unsigned kThin = 1U << 12;
+
+  METAMARCH_HD unsigned kind(int link) const { return bits >> 2 * link & 3; }
+  METAMARCH_HD int axis() const { return bits >> 8 & 3; }
+  METAMARCH_HD bool has(unsigned flag) const { return (bits & flag) != 0; }
+
+  METAMARCH_HD float allowed(float depth, float margin) const {
+    constexpr float kLeastThinDepth = 0.15F;
+    return clamped(depth, has(kThin) ? kLeastThinDepth : margin, 1 - margin);
+  }
+};
+
+/// A crossing's mean curvature, and its derivative by the depth, which is 0 if it may not move.
+struct alignas(8) Bend {
+  float curvature;
+  float stiffness;
+};
+
+struct SmoothingView {
+  Links* links;
+  LinkInfo* infos;
+  float* depths;
+  float* speeds;  ///< Null if there are no passes.
+  Bend* bends;
+};
+
+/// Finds each crossing's neighbours, and its depth to start from.
+struct LinkCrossings {
+  SheetView sheet;
+  SmoothingView smoothing;
+
+  template <class Team>
+  METAMARCH_HD void operator()(Team& team, Index index) const {
+    const Patch& patch = sheet.patches[index];
+    const auto* ids = team.list(patch, edgeRuns());
+    const auto first = static_cast<Index>(sheet.firsts[index].first);
+    for (int i = team.lane(); i < patch.edge_count; i += Team::kLanes) {
+      link({sheet, patch}, ids[i], first + i);
+    }
+  }
+
+ private:
+  METAMARCH_HD void link(const Neighborhood& near, int id, Index own) const {
+    const Lattice& lattice = sheet.setting.lattice;
+    const Finishing& finishing = sheet.finishing;
+    const int axis = edgeAxisOf(id);
+    const bool forward = startsInside(near.own.bits, id);
+    const Int3 start = near.own.first + edgeSample(id);
+    const bool cap = isCap(lattice, start, axis);
+    const Spot spot = spotOf(id);
+    const Spot inner = spot + (forward ? 0 : spotStep(axis));
+    const Spot outer = spot + (forward ? spotStep(axis) : 0);
+    const unsigned cells = finishing.skips_unknown ? near.cellsAround(id) : 0b1111;
+
+    Links links{};
+    unsigned info = axis << 8 | (forward ? LinkInfo::kForward : 0) | (cap ? LinkInfo::kCap : 0);
+    int convexity = 0;
+    METAMARCH_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      const int across = axisAfter(axis, 1 + i / 2);
+      const int sign = i % 2 == 0 ? -1 : 1;
+      const Spot back = sign < 0 ? -spotStep(across) : 0;
+      // Where both are crossed the wall is ambiguous, and marching cubes cuts off the inside end.
+      const Found at_inner = near.edge(inner + back, across);
+      const Found at_outer = near.edge(outer + back, across);
+      const Found opposite = near.edge(spot + sign * spotStep(across), axis);
+      // Caps stay flat, so they have no links, and nothing links to them.
+      const bool linked = !cap && (cells & 0x3C96 >> 4 * i) != 0 &&
+                          static_cast<unsigned>(component(start, across) + sign) <
+                              static_cast<unsigned>(component(lattice.dims, across));
+      const unsigned kind = at_inner.present   ? kAtInsideEnd
+                            : at_outer.present ? kAtOutsideEnd
+                                               : kOpposite;
+      const Index other = at_inner.present   ? at_inner.index
+                          : at_outer.present ? at_outer.index
+                                             : opposite.index;
+      links.to[i] = linked ? other : own;
+      info |= (linked ? kind : kNoLink) << 2 * i;
+      if (linked) convexity += (kind == kAtInsideEnd) - (kind == kAtOutsideEnd);
+    }
+
+    float depth = finishing.labelled ? 0.5F : sheet.crossings[own].depth;
+    if (finishing.smooth > 0) {
+      // Marching cubes bevels a voxel's edge, which takes 1/16 of a voxel from each side of it.
+      if (finishing.labelled) depth += static_cast<float>(convexity) / 16;
+      const Spot behind = forward ? spot - spotStep(axis) : spot + spotStep(axis);
+      if (depth >= 0.25F && near.edge(behind, axis).present) info |= LinkInfo::kThin;
+      smoothing.speeds[own] = 0;
+    }
+    smoothing.links[own] = links;
+    smoothing.infos[own] = {static_cast<std::uint16_t>(info)};
+    smoothing.depths[own] = depth;
+  }
+};
+
+/// The curve through a crossing in one grid plane, in cells.
+struct Slice {
+  float left;  ///< How far to each side the neighbours are.
+  float right;
+  float left_depth;
+  float right_depth;
+  bool whole;
+
+  /// `along` is 0 for u and 1 for v.
+  METAMARCH_HD Slice(const float* depths, const Links& links, LinkInfo info, int along)
+      : whole(info.kind(2 * along) != kNoLink && info.kind(2 * along + 1) != kNoLink) {
+    place(info.kind(2 * along), depths[links.to[2 * along]], left, left_depth);
+    place(info.kind(2 * along + 1), depths[links.to[2 * along + 1]], right, right_depth);
+  }
+
+  /// The sum keeps it finite where the crossing has no neighbour.
+  METAMARCH_HD float slope() const { return (right_depth - left_depth) / (left + right + 1e-9F); }
+
+ private:
+  /// By arithmetic, since a branch on the kind would be mispredicted.
+  static METAMARCH_HD void place(unsigned kind, float its_depth, float& aside, float& depth) {
+    const auto low = static_cast<float>(kind & 1);
+    const auto high = static_cast<float>(kind >> 1);
+    aside = 1 - low + (low - high) * its_depth;
+    depth = high - low * high + (1 - low - high + 2 * low * high) * its_depth;
+  }
+};
+
+/// For each crossing.
+struct MeasureBends {
+  SmoothingView smoothing;
+  /// For each axis of an edge, the squares of a cell's length along it over those along u and v,
+  /// and the inverse of that length.
+  Float3 shapes[3];
+
+  METAMARCH_HD void operator()(Index own) const {
+    const Links links = smoothing.links[own];
+    const LinkInfo info = smoothing.infos[own];
+    const Float3 shape = shapes[info.axis()];
+    const float depth = smoothing.depths[own];
+    Bend bend{};
+    float steepness = 1;
+    int slices = 0;
+    METAMARCH_UNROLL
+    for (int along = 0; along < 2; ++along) {
+      // The curvature of a graph h(x) is h'' / (1 + h'^2)^(3/2). The last root is left for below.
+      const Slice slice(smoothing.depths, links, info, along);
+      const float aspect = along == 0 ? shape.x : shape.y;
+      const float slope = slice.slope();
+      const float steep = slope * slope * aspect;
+      const float weight =
+          slice.whole ? aspect / ((slice.left * slice.right + 1e-3F) * (1 + steep)) : 0;
+      bend.curvature += weight * (depth - slice.left_depth - slope * slice.left);
+      bend.stiffness += weight;
+      steepness += steep;
+      slices += slice.whole ? 1 : 0;
+    }
+    const float factor = scalar::inverseRoot(steepness) * (slices == 1 ? 2 * shape.z : shape.z);
+    smoothing.bends[own] = {bend.curvature * factor, bend.stiffness * factor};
+  }
+};
+
+/// For each crossing. What one gives its neighbour takes, so the sum of the depths is kept.
+struct Slide {
+  SmoothingView smoothing;
+  float momentum;
+  float margin;
+
+  METAMARCH_HD void operator()(Index own) const {
+    // A chequered pattern is the stiffest, and would grow at a rate of 1/4 or more.
+    constexpr float kRate = 0.17F;
+    const Bend bend = smoothing.bends[own];
+    if (bend.stiffness == 0) return;
+    const Links links = smoothing.links[own];
+    float inflow = 0;
+    METAMARCH_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      const Bend other = smoothing.bends[links.to[i]];
+      const float flow = (other.curvature - bend.curvature) / (other.stiffness + bend.stiffness);
+      inflow += other.stiffness > 0 ? flow : 0;
+    }
+    const float depth = smoothing.depths[own];
+    const float step = momentum * smoothing.speeds[own] + kRate * (1 + momentum) * inflow;
+    const float moved = smoothing.infos[own].allowed(depth + step, margin);
+    smoothing.depths[own] = moved;
+    smoothing.speeds[own] = moved - depth;
+  }
+};
+
+/// For each crossing: takes its new depth, and its normal from its neighbours.
+struct UpdateCrossings {
+  SmoothingView smoothing;
+  Hermite* crossings;
+  /// Keeps the normals that came from a gradient. The others point along their edges.
+  bool keeps_gradients;
+
+  METAMARCH_HD void operator()(Index own) const {
+    const Links links = smoothing.links[own];
+    const LinkInfo info = smoothing.infos[own];
+    if (keeps_gradients) {
+      const Float3 old = crossings[own].normal;
+      if (fabsf(old.x) + fabsf(old.y) + fabsf(old.z) != 1) return;
+    }
+    const Triple normal =
+        fromEdgeFrame(info.axis(), -Slice(smoothing.depths, links, info, 0).slope(),
+                      -Slice(smoothing.depths, links, info, 1).slope(),
+                      info.has(LinkInfo::kForward) ? 1.0F : -1.0F);
+    const Triple unit = scalar::scaled(normal, scalar::inverseRoot(scalar::dot(normal, normal)));
+    crossings[own] = {{unit.x, unit.y, unit.z}, smoothing.depths[own]};
+  }
+};
+
+}  // namespace metamarch::sheet
