@@ -4,6 +4,7 @@
 
 #include "core/reach.hpp"
 #include "cuda/bins.hpp"
+#include "cuda/scratch.cuh"
 #include "cuda/warp.cuh"
 #include "plan/engine.hpp"
 
@@ -75,14 +76,6 @@ __global__ void startsKernel(const std::uint32_t* keys, std::uint32_t entry_coun
   const std::uint32_t block = threadInGrid();
   if (block > block_count) return;
   starts[block] = countBelow(keys, entry_count, block, (1U << block_bits) - 1);
-}
-
-/// Calls a CUB algorithm twice: for the size of its scratch memory, and to run.
-template <class Algorithm>
-void runWithScratch(const char* action, DeviceBuffer& scratch, Algorithm algorithm) {
-  std::size_t bytes = 0;
-  check(algorithm(nullptr, bytes), action);
-  check(algorithm(scratch.reserve<char>(bytes), bytes), action);
 }
 
 }  // namespace

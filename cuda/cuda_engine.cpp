@@ -6,8 +6,10 @@
 
 #include "cuda/device_memory.hpp"
 #include "cuda/field_pipeline.hpp"
+#include "cuda/gpu_processor.hpp"
 #include "cuda/particles.hpp"
 #include "cuda/volume_pipeline.hpp"
+#include "sheet/sheet.hpp"
 
 namespace metamarch::gpu {
 namespace {
@@ -40,10 +42,10 @@ class StageClock {
   std::optional<std::array<Event, kMarks>> events_;
 };
 
-class CudaEngine final : public Engine {
+class CudaEngine final : public Engine, GpuProcessor {
  public:
   explicit CudaEngine(const MesherOptions& options)
-      : clock_(options.time_stages), staged_(options.threads) {
+      : time_stages_(options.time_stages), clock_(options.time_stages), staged_(options.threads) {
     check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device_),
           "query the device");
   }
@@ -69,46 +71,79 @@ class CudaEngine final : public Engine {
     const DeviceScope scope(device_);
     const bool on_device = output.memory() == Memory::kDevice;
     staged_.channels = job.channels;
+    setStream(stream);
     try {
-      mesh(job, stream, progress, on_device ? output : staged_);
+      MeshOutput& target = on_device ? output : staged_;
+      if (job.isPlain()) {
+        mesh(job, progress, target, info);
+      } else {
+        sheets_.run(job, progress, time_stages_, target, info);
+      }
     } catch (...) {
       // The caller may now free what the queued work uses.
       if (cudaStreamSynchronize(stream) != cudaSuccess) cudaGetLastError();
       throw;
     }
-    info.vertices = report_->total.vertices;
-    info.triangles = report_->total.triangles;
-    info.stage_ms = clock_.times();
     info.working_bytes = volume_.workingBytes() + field_.workingBytes() + extents_.bytes() +
-                         blocks_.bytes() + bricks_.bytes() + groups_.bytes();
+                         blocks_.bytes() + bricks_.bytes() + groups_.bytes() +
+                         sheets_.workingBytes() + scratchBytes();
     if (on_device) return;
     staged_.download(info, reserveOutput(output, info.vertices, info.triangles, job.channels),
                      stream);
   }
 
  private:
-  void mesh(const Job& job, cudaStream_t stream, const Progress& progress, MeshOutput& output) {
+  void mesh(const Job& job, const Progress& progress, MeshOutput& output, MeshInfo& info) {
     const MeshBuffers out = reserveOutput(output, 0, 0, job.channels);
-    Run run{job.setting, surfaceFor(job.setting.lattice, kFirstSlots), stream, multiprocessors_};
-    clock_.mark(StageClock::kStart, run);
+    Run run = start(job);
     Pipeline& pipeline = begin(run, job, progress);
     // A quick job generates before it is known to fit, which saves a wait whenever it does.
-    const auto attempt = [&] {
-      count(run, pipeline);
+    untilSlotsSuffice(run, [&] {
+      count(run, pipeline, false);
       if (!pipeline.isLong()) generate(run, pipeline, out);
-      wait(stream, "run the mesher");
-    };
-    attempt();
-    if (report_->slots > run.surface.capacity) {
-      run.surface = surfaceFor(job.setting.lattice, report_->slots);
-      attempt();
-    }
+    });
     const auto [vertices, triangles] = report_->total;
     checkVertexCount(vertices);
     const bool fits = vertices <= out.vertex_capacity && triangles <= out.triangle_capacity;
-    if (fits && !pipeline.isLong()) return;
-    generate(run, pipeline, fits ? out : reserveOutput(output, vertices, triangles, job.channels));
-    wait(stream, "run the mesher");
+    if (!fits || pipeline.isLong()) {
+      generate(run, pipeline,
+               fits ? out : reserveOutput(output, vertices, triangles, job.channels));
+      wait(run.stream, "run the mesher");
+    }
+    info.vertices = vertices;
+    info.triangles = triangles;
+    info.stage_ms = clock_.times();
+  }
+
+  void findLevel(const Job& job, const Progress& progress,
+                 const sheet::ReserveLevel& reserve) override {
+    Run run = start(job);
+    Pipeline& pipeline = begin(run, job, progress);
+    untilSlotsSuffice(run, [&] { count(run, pipeline, true); });
+    const sheet::LevelArrays out = reserve(report_->slots, report_->total.vertices);
+    pipeline.generate(run, {out.vertices(), nullptr, report_->total}, out.attributes);
+    writeSeeds(run, out.seeds, out.blocks);
+  }
+
+  VolumeSource resident(const VolumeSource& volume, Int3 dims) override {
+    return volume_.whole(volume, dims, stream());
+  }
+
+  Run start(const Job& job) {
+    const Run run{job.setting, surfaceFor(job.setting.lattice, kFirstSlots), stream(),
+                  multiprocessors_};
+    clock_.mark(StageClock::kStart, run);
+    return run;
+  }
+
+  template <class Queue>
+  void untilSlotsSuffice(Run& run, const Queue& queue) {
+    queue();
+    wait(run.stream, "run the mesher");
+    if (report_->slots <= run.surface.capacity) return;
+    run.surface = surfaceFor(run.setting.lattice, report_->slots);
+    queue();
+    wait(run.stream, "run the mesher");
   }
 
   Pipeline& begin(const Run& run, const Job& job, const Progress& progress) {
@@ -120,7 +155,7 @@ class CudaEngine final : public Engine {
     return field_;
   }
 
-  void count(const Run& run, Pipeline& pipeline) {
+  void count(const Run& run, Pipeline& pipeline, bool rank) {
     if (!std::exchange(counters_are_zero_, false)) {
       check(cudaMemsetAsync(run.surface.counters, 0, sizeof(Counters), run.stream), "start a run");
     }
@@ -128,14 +163,14 @@ class CudaEngine final : public Engine {
     clock_.mark(StageClock::kSurveyed, run);
     pipeline.classify(run);
     clock_.mark(StageClock::kClassified, run);
-    scan(run, report_.get());
+    gpu::scan(run, rank, report_.get());
     counters_are_zero_ = true;
     clock_.mark(StageClock::kScanned, run);
   }
 
   void generate(const Run& run, Pipeline& pipeline, const MeshBuffers& out) {
     clock_.mark(StageClock::kGenerating, run);
-    pipeline.generate(run, out);
+    pipeline.generate(run, Output::of(out), out.attributes);
     clock_.mark(StageClock::kGenerated, run);
   }
 
@@ -153,6 +188,7 @@ class CudaEngine final : public Engine {
 
   int device_ = currentDevice();
   int multiprocessors_ = 0;
+  bool time_stages_;
   StageClock clock_;
   Pinned<Counters> report_ = makePinned<Counters>();
 
@@ -170,6 +206,7 @@ class CudaEngine final : public Engine {
   DeviceBuffer groups_;
   DeviceBuffer counters_;
   bool counters_are_zero_ = false;
+  sheet::SheetMesher sheets_{*this};
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "cuda/device_memory.hpp"
 
+#include <algorithm>
 #include <deque>
 
 #include "plan/volume_view.hpp"
@@ -42,15 +43,21 @@ std::unique_ptr<MeshStore> makeMeshStore() {
 }
 
 Volume copyToDevice(const Volume& volume, CUstream_st* stream) {
-  const auto buffer = std::make_shared<DeviceBuffer>();
+  const auto buffers = std::make_shared<std::deque<DeviceBuffer>>();
   Staging staging;
-  const VolumeSource dense = staging.upload(sourceOf(volume), toInt3(volume.dims), *buffer, stream);
-  wait(stream, "copy the source to the GPU");
   Volume copy = volume;
-  copy.data = dense.data;
-  copy.strides = {dense.strides.x, dense.strides.y, dense.strides.z};
+  const auto move = [&](const void*& data) {
+    VolumeSource layer = sourceOf(volume);
+    layer.data = data;
+    layer = staging.upload(layer, toInt3(volume.dims), buffers->emplace_back(), stream);
+    data = layer.data;
+    copy.strides = {layer.strides.x, layer.strides.y, layer.strides.z};
+  };
+  move(copy.data);
+  std::ranges::for_each(copy.layers, move);
+  wait(stream, "copy the source to the GPU");
   copy.memory = Memory::kDevice;
-  copy.owner = buffer;
+  copy.owner = buffers;
   return copy;
 }
 

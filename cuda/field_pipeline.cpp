@@ -86,24 +86,25 @@ void FieldPipeline::classify(const Run& run) {
   inTurns(run, termsInSlots(), slots_, 0.6, [&](Turn turn) { gpu::classify(run, field_, turn); });
 }
 
-void FieldPipeline::generate(const Run& run, const MeshBuffers& out) {
-  const auto write = [&](const VertexArrays& arrays, std::size_t passes_left) {
+void FieldPipeline::generate(const Run& run, const Output& out,
+                             std::span<float* const> attributes) {
+  const auto write = [&](const Output& arrays, std::size_t passes_left) {
     inTurns(run, termsInSlots(), slots_, done_ + (1 - done_) / static_cast<double>(passes_left),
-            [&](Turn turn) { gpu::generate(run, field_, turn, Output::of(out, arrays)); });
+            [&](Turn turn) { gpu::generate(run, field_, turn, arrays); });
   };
-  const std::size_t attributes = out.attributes.size();
-  write(VertexArrays::of(out), attributes + 1);
-  if (attributes == 0) return;
+  write(out, attributes.size() + 1);
+  if (attributes.empty()) return;
 
   const auto& particles = std::get<ParticleSource>(job_->source);
-  for (std::size_t i = 0; i < attributes; ++i) {
+  for (std::size_t i = 0; i < attributes.size(); ++i) {
     const auto& [name, components, values] = job_->channels.attributes[i];
     const float* on_device =
         job_->channels.attribute_memory == Memory::kDevice
             ? values.data()
             : staging_.upload(values.data(), values.size(), attribute_, run.stream);
     makeBalls(particles.carrying(on_device, components), elements_.data<Ball>(), run.stream);
-    write(VertexArrays::forAttribute(out, i, components), attributes - i);
+    write({VertexArrays::forAttribute(attributes[i], components), nullptr, out.capacity},
+          attributes.size() - i);
   }
   makeBalls(particles, elements_.data<Ball>(), run.stream);  // In case the output must grow.
 }

@@ -17,7 +17,7 @@ class FieldPipeline final : public Pipeline {
   bool isLong() const override { return most_terms_ > terms_in_launch_; }
   void survey(const Run& run) override;
   void classify(const Run& run) override;
-  void generate(const Run& run, const MeshBuffers& out) override;
+  void generate(const Run& run, const Output& out, std::span<float* const> attributes) override;
 
   std::size_t workingBytes() const { return elements_.bytes() + bins_.bytes(); }
 

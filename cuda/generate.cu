@@ -37,8 +37,10 @@ __device__ __forceinline__ void generateBricks(const Setting& setting, const Sur
         brick.first.triangles;
 
     memory.map.load(lattice, surface, at);
-    writeTriangles(memory.map, setting.placement.mirrored, memory.queue,
-                   out.triangles + first_triangle);
+    if (out.triangles != nullptr) {
+      writeTriangles(memory.map, setting.placement.mirrored, memory.queue,
+                     out.triangles + first_triangle);
+    }
     if (counts.vertices == 0) continue;
     auto placer = make_placer(at);
     writeVertices(setting, memory.map, lattice.firstSample(at), placer, memory.stage, out.vertices);
@@ -52,10 +54,13 @@ bool isPlain(const VertexArrays& out) {
   return out.normals != nullptr && out.edges == nullptr && out.attribute == nullptr;
 }
 
-__device__ __forceinline__ void assumePlain(VertexArrays& out) {
-  __builtin_assume(out.normals != nullptr);
-  out.edges = nullptr;
-  out.attribute = nullptr;
+__device__ __forceinline__ void assumePlain(Output& out) {
+  __builtin_assume(out.triangles != nullptr);
+  __builtin_assume(out.vertices.positions != nullptr);
+  __builtin_assume(out.vertices.normals != nullptr);
+  out.vertices.edges = nullptr;
+  out.vertices.attribute = nullptr;
+  out.vertices.crossings = nullptr;
 }
 
 template <class Sample, bool Plain>
@@ -63,7 +68,7 @@ __global__ void __launch_bounds__(kThreads)
     generateVolumeKernel(Setting setting, Surface surface, VolumeReader<Sample> reader,
                          IndexBox slab, Output out) {
   if constexpr (Plain) {
-    assumePlain(out.vertices);
+    assumePlain(out);
     reader.strides.x = 1;
   }
   const Lattice& lattice = setting.lattice;
@@ -79,7 +84,7 @@ __global__ void __launch_bounds__(kThreads)
   generateBricks(setting, surface, Turn{}, out, is_in_slab, [&](Int3 at) {
     const Int3 first = lattice.firstSample(at);
     return VolumePlacer<Sample>{reader, first,
-                                edgeReadFor(lattice, first, out.vertices.normals != nullptr)};
+                                edgeReadFor(lattice, first, out.vertices.needsGradients())};
   });
 }
 
@@ -89,7 +94,7 @@ __global__ void __launch_bounds__(kThreads)
                         Output out) {
   __shared__ NearbyList lists[kWarps];
   if constexpr (Plain) {
-    assumePlain(out.vertices);
+    assumePlain(out);
     setting.lattice.shift = {};
     turn = {};
     __builtin_assume((out.vertices.colors != nullptr) == Blends);

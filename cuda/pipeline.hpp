@@ -17,7 +17,7 @@ class Pipeline {
   /// As in stages.hpp. The first two are repeated if the slots ran out.
   virtual void survey(const Run& run) = 0;
   virtual void classify(const Run& run) = 0;
-  virtual void generate(const Run& run, const MeshBuffers& out) = 0;
+  virtual void generate(const Run& run, const Output& out, std::span<float* const> attributes) = 0;
 };
 
 }  // namespace metamarch::gpu

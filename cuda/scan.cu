@@ -19,7 +19,8 @@ using BrickScan = cub::BlockScan<Small, kScanThreads, cub::BLOCK_SCAN_WARP_SCANS
 using GroupScan = cub::BlockScan<Large, kScanThreads, cub::BLOCK_SCAN_WARP_SCANS>;
 
 /// Scans this thread block's group, and returns its total.
-__device__ __forceinline__ Small scanBricks(const Surface& surface, std::uint32_t block_count) {
+__device__ __forceinline__ Small scanBricks(const Surface& surface, std::uint32_t block_count,
+                                            bool rank) {
   __shared__ BrickScan::TempStorage storage;
   const std::uint32_t index = blockIdx.x * kGroupBlocks + threadIdx.x / kThreadsPerBlock;
   const bool usable = index < block_count && surface.usableSlots(surface.counters) != 0;
@@ -33,7 +34,7 @@ __device__ __forceinline__ Small scanBricks(const Surface& surface, std::uint32_
   for (int i = 0; i < kBricksPerThread; ++i) {
     if (i >= own) continue;
     const Counts<std::uint16_t> stored = bricks[i].counts;
-    counts[i] = {stored.vertices, stored.triangles};
+    counts[i] = {stored.vertices, rank ? 1U : stored.triangles};
   }
   Small total;
   BrickScan(storage).ExclusiveScan(counts, counts, Small{}, std::plus<>{}, total);
@@ -70,8 +71,8 @@ __device__ __forceinline__ Large scanGroups(Large* groups) {
 }
 
 __global__ void __launch_bounds__(kScanThreads)
-    scanKernel(Surface surface, std::uint32_t block_count, Counters* report) {
-  const Small own = scanBricks(surface, block_count);
+    scanKernel(Surface surface, std::uint32_t block_count, bool rank, Counters* report) {
+  const Small own = scanBricks(surface, block_count, rank);
   bool last = false;
   if (threadIdx.x == 0) {
     surface.groups[blockIdx.x] = {own.vertices, own.triangles};
@@ -92,10 +93,10 @@ __global__ void __launch_bounds__(kScanThreads)
 
 }  // namespace
 
-void scan(const Run& run, Counters* report) {
+void scan(const Run& run, bool rank, Counters* report) {
   const std::uint32_t blocks = run.setting.lattice.blockCount();
   launch("scan the counts", scanKernel, blocksFor(blocks, kGroupBlocks), kScanThreads, run.stream,
-         run.surface, blocks, report);
+         run.surface, blocks, rank, report);
 }
 
 cudaError_t findKernels() {

@@ -25,17 +25,18 @@ void survey(const Run& run, const AnyField& field, Turn turn);
 void classify(const Run& run, const VolumeView& volume);
 void classify(const Run& run, const AnyField& field, Turn turn);
 
-/// Turns counts into first indices, and copies the counters to `report`, in pinned memory.
-void scan(const Run& run, Counters* report);
+/// Turns counts into first indices, and copies the counters to `report`, in pinned memory. To
+/// `rank` the slots, it counts each as one triangle.
+void scan(const Run& run, bool rank, Counters* report);
 
 /// Where generating writes.
 struct Output {
   VertexArrays vertices;
-  Triangle* triangles;
+  Triangle* triangles;  ///< Null to do without.
   Counts<std::uint64_t> capacity;
 
-  static Output of(const MeshBuffers& out, const VertexArrays& vertices) {
-    return {vertices, out.triangles, {out.vertex_capacity, out.triangle_capacity}};
+  static Output of(const MeshBuffers& out) {
+    return {VertexArrays::of(out), out.triangles, {out.vertex_capacity, out.triangle_capacity}};
   }
 };
 

@@ -83,18 +83,22 @@ __device__ __forceinline__ void writeVertices(const Setting& setting, const Bric
     scalar::Triple color{out.unreached(), out.unreached(), out.unreached()};
     const scalar::Crossing at = placer.place(edge, id, setting.level, color);
     const float distance = scalar::vertexDistance(setting.placement, edge, at.along);
+    const scalar::Triple outward = scalar::vertexNormal(setting.placement, edge, at.gradient);
 
     if (laneIndex() < count) {
       const std::size_t own = index + laneIndex();
       if (Placer::kIsField && out.colors != nullptr) out.colors[own] = srgbColor(color);
       if (Placer::kIsField && out.attribute != nullptr) storeAttribute(out, own, color);
+      if (out.crossings != nullptr)
+        out.crossings[own] = {{outward.x, outward.y, outward.z}, distance};
       if (out.edges != nullptr) {
         out.edges[own] = gridEdge(first, id, scalar::fromEdgeStart(edge, distance));
       }
     }
+    if (out.positions == nullptr) continue;
     __syncwarp();
     stageVector(scalar::vertexPosition(setting.placement, edge, distance), stage.positions);
-    stageVector(scalar::vertexNormal(setting.placement, edge, at.gradient), stage.normals);
+    stageVector(outward, stage.normals);
     __syncwarp();
     float* positions = reinterpret_cast<float*>(out.positions + index) + laneIndex();
     float* normals = reinterpret_cast<float*>(out.normals + index) + laneIndex();

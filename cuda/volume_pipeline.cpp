@@ -42,6 +42,11 @@ void VolumePipeline::begin(const Run& run, const VolumeSource& volume, const Pro
   samples_.reserve<char>(layer_bytes * std::min(slab_thickness_ + kLayersAfter + 1, stored.z));
 }
 
+VolumeSource VolumePipeline::whole(const VolumeSource& volume, Int3 dims, cudaStream_t stream) {
+  return volume.memory == Memory::kDevice ? volume
+                                          : staging_.upload(volume, dims, samples_, stream);
+}
+
 void VolumePipeline::load(const Run& run, int slab, double from, double to) {
   if (source_.memory == Memory::kDevice) return;
   const AxisOrder order = AxisOrder::of(source_.strides);
@@ -78,10 +83,10 @@ void VolumePipeline::classify(const Run& run) {
   gpu::classify(run, view_);
 }
 
-void VolumePipeline::generate(const Run& run, const MeshBuffers& out) {
+void VolumePipeline::generate(const Run& run, const Output& out, std::span<float* const>) {
   for (int slab = 0; slab < slab_count_; ++slab) {
     if (isLong()) load(run, slab, 0.5, 1);
-    gpu::generate(run, view_, Output::of(out, VertexArrays::of(out)));
+    gpu::generate(run, view_, out);
   }
 }
 

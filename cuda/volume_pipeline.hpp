@@ -17,7 +17,10 @@ class VolumePipeline final : public Pipeline {
   bool isLong() const override { return slab_count_ > 1; }
   void survey(const Run& run) override;
   void classify(const Run& run) override;
-  void generate(const Run& run, const MeshBuffers& out) override;
+  void generate(const Run& run, const Output& out, std::span<float* const> attributes) override;
+
+  /// All of a volume on the device at once. A copy lasts until another is made.
+  VolumeSource whole(const VolumeSource& volume, Int3 dims, cudaStream_t stream);
 
   /// Beside the copy of the source.
   std::size_t workingBytes() const { return bits_.bytes(); }

@@ -1,0 +1,38 @@
+// What the GPU does for a sheet, apart from what needs its engine's pipelines.
+#pragma once
+
+#include "cuda/runtime.hpp"
+#include "cuda/stages.hpp"
+#include "sheet/processor.hpp"
+
+namespace metamarch::gpu {
+
+class GpuProcessor : public sheet::Processor {
+ public:
+  std::unique_ptr<sheet::Buffer> makeBuffer() override;
+  void toHost(const void* from, void* to, std::size_t bytes) override;
+  void fromHost(const void* from, void* to, std::size_t bytes) override;
+  void forEach(const sheet::TeamStage& stage, std::size_t count) override;
+  void forEach(const sheet::ItemStage& stage, std::size_t count) override;
+  void scan(sheet::Tally* items, std::size_t count) override;
+  void sort(const sheet::LabelKey* keys, sheet::Index count, sheet::LabelKey* sorted,
+            sheet::Index* order) override;
+  void finish() override;
+
+ protected:
+  /// For all later work.
+  void setStream(cudaStream_t stream) { stream_ = stream; }
+  cudaStream_t stream() const { return stream_; }
+
+  std::size_t scratchBytes() const { return scratch_.bytes() + indices_.bytes(); }
+
+ private:
+  cudaStream_t stream_ = nullptr;
+  DeviceBuffer scratch_;
+  DeviceBuffer indices_;
+};
+
+/// Copies the slots to seeds, in the order of the output. The scan must have ranked them.
+void writeSeeds(const Run& run, sheet::Seed* seeds, sheet::BlockSeeds* blocks);
+
+}  // namespace metamarch::gpu
