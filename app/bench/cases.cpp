@@ -4,10 +4,13 @@
 #include <cmath>
 #include <memory>
 #include <numbers>
+#include <numeric>
 #include <random>
 
 #include "base/embedded.hpp"
+#include "base/matrix.hpp"
 #include "base/parallel.hpp"
+#include "core/lattice.hpp"
 #include "metamarch/input.hpp"
 #include "metamarch/io.hpp"
 
@@ -100,6 +103,47 @@ Workload particleBall(std::size_t count, int samples) {
           {.samples = samples}};
 }
 
+/// Each voxel has the number, from 1, of the nearest of 2,000 random points.
+Workload cells2000(int samples) {
+  constexpr int kTile = 16;
+  gridOf(Scene{}, {.samples = samples});
+  std::mt19937 random(1);
+  std::vector<Vec3> points(2000);
+  for (Vec3& point : points) {
+    for (double& part : point) part = static_cast<double>(random()) * 0x1p-32 * samples;
+  }
+  const std::size_t size = samples;
+  const std::shared_ptr<std::uint16_t[]> data(new std::uint16_t[size * size * size]);
+  const int tiles = (samples + kTile - 1) / kTile;
+  parallelFor(std::size_t{1} * tiles * tiles * tiles, [&](std::size_t tile) {
+    const Int3 first = unflatten(tile, {tiles, tiles, tiles}) * kTile;
+    const auto distance2 = [&](std::size_t point, Int3 at) {
+      const Vec3 apart = difference(points[point], {1.0 * at.x, 1.0 * at.y, 1.0 * at.z});
+      return dot(apart, apart);
+    };
+    // Only a point that is nearly the nearest to the tile's middle can be nearest to any of it.
+    const Int3 middle = first + Int3{1, 1, 1} * (kTile / 2);
+    std::vector<std::size_t> near(points.size());
+    std::iota(near.begin(), near.end(), 0);
+    const auto nearest = [&](Int3 at) {
+      return std::ranges::min(near, {}, [&](std::size_t point) { return distance2(point, at); });
+    };
+    const double reach = std::sqrt(distance2(nearest(middle), middle)) + std::sqrt(3) * kTile;
+    std::erase_if(near,
+                  [&](std::size_t point) { return distance2(point, middle) > reach * reach; });
+    for (int i = 0; i < kTile * kTile * kTile; ++i) {
+      const Int3 at = first + unflatten(i, {kTile, kTile, kTile});
+      if (std::max({at.x, at.y, at.z}) >= samples) continue;
+      data[(at.z * size + at.y) * size + at.x] = static_cast<std::uint16_t>(nearest(at) + 1);
+    }
+  });
+  return {Volume{.data = data.get(),
+                 .type = SampleType::kUint16,
+                 .dims = {samples, samples, samples},
+                 .owner = data},
+          {.samples = samples, .labels = Labels{}}};
+}
+
 }  // namespace
 
 std::vector<Case> standardCases() {
@@ -111,6 +155,7 @@ std::vector<Case> standardCases() {
       {"classic", {256}, classic},
       {"particles100k", {238}, [](int n) { return particleBall(100'000, n); }},
       {"particles1m", {512}, [](int n) { return particleBall(1'000'000, n); }},
+      {"cells2000", {512}, cells2000},
   };
 }
 

@@ -29,8 +29,8 @@ StageTimes medianStageTimes(MesherOptions options, Rig& rig, const Workload& wor
   for (StageTimes& run : runs) run = rig.mesh(mesher, workload.source, workload.options).stage_ms;
 
   StageTimes result;
-  for (const auto stage :
-       {&StageTimes::field, &StageTimes::classify, &StageTimes::scan, &StageTimes::generate}) {
+  for (const auto stage : {&StageTimes::field, &StageTimes::classify, &StageTimes::scan,
+                           &StageTimes::generate, &StageTimes::smooth}) {
     std::ranges::sort(runs, {}, stage);
     result.*stage = runs[runs.size() / 2].*stage;
   }
