@@ -1,4 +1,5 @@
 metamarch_add_python_test(cli.export test_export.py)
+metamarch_add_python_test(cli.part_files test_part_files.py)
 metamarch_add_python_test(cli.printing test_printing.py)
 metamarch_add_python_test(cli.bench test_bench.py)
 metamarch_add_python_test(cli.failures test_failures.py)

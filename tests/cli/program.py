@@ -77,7 +77,7 @@ def read_ply(path: Path) -> tuple[Any, Any]:
     """The vertex records and the triangles."""
     header, body = path.read_bytes().split(b"end_header\n", 1)
     text = header.decode()
-    types = {"float": "<f4", "double": "<f8", "uchar": "u1"}
+    types = {"float": "<f4", "double": "<f8", "uchar": "u1", "int": "<i4"}
     fields = [(name, types[t]) for t, name in re.findall(r"property (\w+) (\w+)\n", text)]
     vertices = np.frombuffer(body, fields, int(re.findall(r"vertex (\d+)", text)[0]))
     faces = np.frombuffer(body[vertices.nbytes :], [("n", "u1"), ("indices", "<i4", 3)])

@@ -5,6 +5,7 @@ import re
 import unittest
 import zipfile
 
+import numpy as np
 from desktop import drop
 from driver import Window, WindowTest
 
@@ -57,6 +58,25 @@ class ExportTest(WindowTest):
         window.wait_for("title", "b.json")
         window.key("ctrl+e")
         self.assertEqual(forecast(window)[1], whole)
+
+    def test_writes_a_file_for_each_part_and_asks_before_replacing_one(self) -> None:
+        labels = np.zeros((12, 12, 12), "u1")
+        labels[2:6, 2:10, 2:10], labels[6:10, 2:10, 2:10] = 3, 5
+        np.save(self.folder / "a.npy", labels)
+        (self.folder / "a_5.obj").write_text("old")
+        window = self.start("a.npy", "--labels", "all", "--method", "dual")
+        window.key("ctrl+e")
+        self.assertFalse(window.shows("Quads"))
+        for button in ("Format/OBJ", "Quads", "A file for each part"):
+            window.click(button)
+        triangles = forecast(window)[1]
+        window.click("Export…")
+        window.key("Return")
+        self.assertEqual(window.value("dialog"), "Export to")
+        window.key("Return")
+        window.wait_for("closed", 1)
+        text = "".join((self.folder / f"a_{label}.obj").read_text() for label in (3, 5))
+        self.assertEqual(2 * len(re.findall(r"\nf(?: \S+){4}", text)), triangles)
 
     def test_says_beforehand_that_there_is_nothing_to_write(self) -> None:
         window = self.open_dialog()
