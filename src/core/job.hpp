@@ -117,11 +117,7 @@ struct Finishing {
   int smooth = 0;
   bool skips_unknown = false;
   bool labelled = false;
-  /// How strongly a dual vertex is drawn to the mean of its crossings, against their tangent
-  /// planes.
-  float stiffness = 0;
-  /// How far from a sample the dual method keeps a vertex that it puts on an edge, in cells.
-  float edge_clearance = 0;
+  bool exact_normals = false;  ///< A field's are. Those from differences are blurred and noisy.
   /// For each axis, a cell's lengths along the next two and along it, over the least of the three.
   Float3 cell_by_axis[3]{};
 };

@@ -56,18 +56,13 @@ Setting negativeOf(Setting setting, const Source& source, const MeshOptions& opt
   return setting;
 }
 
-Finishing finishingOf(const Source& source, const MeshOptions& options, const Grid& grid,
-                      float margin) {
+Finishing finishingOf(const Source& source, const MeshOptions& options, const Grid& grid) {
   const bool sampled = std::holds_alternative<Volume>(source);
-  // A field's normals are exact, and its vertices may go all the way to a crease. Those that come
-  // from differences are blurred and noisy.
-  const bool exact = !sampled && options.smooth == 0;
   Finishing finishing{.method = options.method.value_or(Method::kCubes),
                       .smooth = options.smooth,
                       .skips_unknown = sampled && options.unknown == Unknown::kSkip,
                       .labelled = options.labels.has_value(),
-                      .stiffness = exact ? 0.004F : 0.1F,
-                      .edge_clearance = 4 * margin};
+                      .exact_normals = !sampled && options.smooth == 0};
   const Vec3 spacing = spacingOf(grid.transform);
   const Vec3 cell = scaled(spacing, 1 / std::ranges::min(spacing));
   for (int axis = 0; axis < 3; ++axis) {
@@ -198,7 +193,7 @@ Job Planner::plan(const Source& source, const MeshOptions& options, Engine& engi
             : particles != nullptr ? planParticles(*particles, options, engine, stream, info)
                                    : planVolume(std::get<Volume>(source), options, info);
   job.channels = channelsOf(source, options);
-  job.finishing = finishingOf(source, options, info.grid, job.setting.placement.margin);
+  job.finishing = finishingOf(source, options, info.grid);
   info.colored = job.channels.colors;
   info.method = job.finishing.method;
   return job;

@@ -10,6 +10,20 @@
 
 namespace metamarch::sheet {
 
+/// How far the dual method trusts its normals. The values were chosen on turned boxes and on real
+/// scans, for the fewest slivers at no cost to creases.
+struct DualTuning {
+  float stiffness;  ///< Of the spring that keeps a vertex from sliding far along its planes.
+  float caution;    ///< How much normals that disagree stiffen that, and keep it off the cell's walls.
+  float clearance;  ///< How far from the samples a crossing counts in a cell that is not plain.
+  float length_weight;  ///< What a quad's diagonal costs for its squared length.
+
+  static METAMARCH_HD DualTuning of(const Finishing& finishing) {
+    return finishing.exact_normals ? DualTuning{0.003F, 0, 0.0625F, 0.05F}
+                                   : DualTuning{0.1F, 1, 0.25F, 0.2F};
+  }
+};
+
 enum CellKind : unsigned {
   kPlain,      ///< One loop, and no ambiguous face.
   kAmbiguous,  ///< One loop, which passes twice over some face.
@@ -164,6 +178,7 @@ struct CellView {
   Spot spot;
   Int3 sample;  ///< Its first.
   Loops loops;
+  float clearance = DualTuning::of(near.sheet.finishing).clearance;
 
   METAMARCH_HD Index crossingOn(int edge) const { return near.edgeOfCell(spot, edge).index; }
   METAMARCH_HD float depthOn(int edge) const {
@@ -172,9 +187,7 @@ struct CellView {
 
   /// Where a vertex on one of its edges goes: clear of the samples, unless it is a cap's.
   METAMARCH_HD float clearDepthOn(int edge) const {
-    const SheetView& sheet = near.sheet;
-    if (isCap(sheet.setting.lattice, sample, edge >> 2)) return depthOn(edge);
-    const float clearance = sheet.finishing.edge_clearance;
+    if (isCap(near.sheet.setting.lattice, sample, edge >> 2)) return depthOn(edge);
     return clamped(depthOn(edge), clearance, 1 - clearance);
   }
   METAMARCH_HD Triple clearPointOn(int edge) const {
@@ -294,23 +307,32 @@ struct PlaceDual {
     }
     shading = sums.shading();
 
+    // The anchor is the mean of the crossings, moved along the surface half way to the cell's middle,
+    // which evens out the quads. The roughness is 0 where the normals agree, and at most 1.
+    const DualTuning tuning = DualTuning::of(sheet.finishing);
+    const auto count = static_cast<float>(sums.count);
+    const Triple normal = scalar::scaled(sums.normal, scalar::reciprocal(count));
+    const Triple mean = scalar::scaled(sums.point, scalar::reciprocal(count));
+    const Triple inward{0.5F - mean.x, 0.5F - mean.y, 0.5F - mean.z};
+    const Triple along = scalar::mulAdd(normal, -scalar::dot(normal, inward), inward);
+    const float roughness = tuning.caution * (1 - scalar::dot(normal, normal));
+
+    const float gap = clamped(roughness, sheet.setting.placement.margin, 0.2F);
     Triple low{};
     Triple high{};
     const Int3 dims = sheet.setting.lattice.dims;
-    limits(view.sample.x, dims.x, low.x, high.x);
-    limits(view.sample.y, dims.y, low.y, high.y);
-    limits(view.sample.z, dims.z, low.z, high.z);
-    const auto count = static_cast<float>(sums.count);
-    return quadric.minimumWithin(scalar::scaled(sums.point, scalar::reciprocal(count)),
-                                 sheet.finishing.stiffness * count, low, high);
+    limits(view.sample.x, dims.x, gap, low.x, high.x);
+    limits(view.sample.y, dims.y, gap, low.y, high.y);
+    limits(view.sample.z, dims.z, gap, low.z, high.z);
+    return quadric.minimumWithin(scalar::mulAdd(along, 0.5F, mean),
+                                 (tuning.stiffness + roughness / 2) * count, low, high);
   }
 
   /// Where on one axis the vertex of a cell may go. A cell beyond the grid holds it to the cap.
-  METAMARCH_HD void limits(int sample, int samples, float& low, float& high) const {
-    const float margin = sheet.setting.placement.margin;
-    const float cap = sheet.finishing.labelled ? 0.5F : margin;
-    low = sample < 0 ? 1 - cap : margin;
-    high = sample + 1 >= samples ? cap : 1 - margin;
+  METAMARCH_HD void limits(int sample, int samples, float gap, float& low, float& high) const {
+    const float cap = sheet.finishing.labelled ? 0.5F : sheet.setting.placement.margin;
+    low = sample < 0 ? 1 - cap : sample + 1 >= samples ? cap : gap;
+    high = sample < 0 ? 1 - cap : sample + 1 >= samples ? cap : 1 - gap;
   }
 };
 

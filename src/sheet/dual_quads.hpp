@@ -39,7 +39,8 @@ struct alignas(8) DualEdge {
   /// A fan's hubs come first, and then its own bends.
   METAMARCH_HD int firstVertex() const { return words[1]; }
   METAMARCH_HD unsigned bentWalls() const { return words[2] & 15; }
-  METAMARCH_HD unsigned cellsAround() const { return words[2] >> 4; }
+  METAMARCH_HD unsigned cellsAround() const { return words[2] >> 4 & 15; }
+  METAMARCH_HD bool hasOnlyPlainCells() const { return words[2] >> 8 != 0; }
 };
 
 /// The walls by which the loop of cell `quadrant` leaves an edge, and comes to it.
@@ -110,7 +111,7 @@ struct QuadCorners {
   /// What it costs to split from corner `From`, or FLT_MAX if that leaves the envelope. The surface
   /// crosses the edge at `height`, with `facing` its normal's part along the edge.
   template <int From>
-  METAMARCH_HD float costOfSplit(float height, float facing, Triple cell) const {
+  METAMARCH_HD float costOfSplit(float height, float facing, Triple cell, float length_weight) const {
     const Triple& a = at[From];
     const Triple& c = at[From + 2];
     const float across = wedge(From, From + 2);
@@ -135,11 +136,10 @@ struct QuadCorners {
 
     // The split that passes nearer the crossing follows a crease. Where the surface is smooth the
     // two hardly differ in that, and the shorter diagonal makes the better triangles.
-    constexpr float kLengthWeight = 0.05F;
     const float cuts =
         (far_a * a.z + far_c * c.z + fabsf(across) * far_z) / (far_a + far_c + fabsf(across));
     const Triple span{(a.x - c.x) * cell.x, (a.y - c.y) * cell.y, (a.z - c.z) * cell.z};
-    const float cost = fabsf((cuts - height) * facing) + kLengthWeight * scalar::dot(span, span);
+    const float cost = fabsf((cuts - height) * facing) + length_weight * scalar::dot(span, span);
     return within ? cost : FLT_MAX;
   }
 };
@@ -188,8 +188,9 @@ struct JoinDual {
     const float height = forward ? own.depth : 1 - own.depth;
     const float facing = axis == 0 ? own.normal.x : axis == 1 ? own.normal.y : own.normal.z;
     const Triple cell = scalar::spread(sheet.finishing.cell_by_axis[axis]);
-    const float even = quad.costOfSplit<0>(height, facing, cell);
-    const float odd = quad.costOfSplit<1>(height, facing, cell);
+    const float length_weight = DualTuning::of(sheet.finishing).length_weight;
+    const float even = quad.costOfSplit<0>(height, facing, cell, length_weight);
+    const float odd = quad.costOfSplit<1>(height, facing, cell, length_weight);
     if (odd < even) words = words >> 16 | words << 48;
     // The quadrants run counter-clockwise about the axis, which points outward from a forward edge.
     const bool reversed = forward == sheet.setting.placement.mirrored;
@@ -244,11 +245,13 @@ struct JoinDual {
     QuadCorners quad{};
     std::uint64_t words = 0;
     unsigned present = 0;
+    unsigned plain = 1;
     for (int quadrant = 0; quadrant < 4; ++quadrant) {
       const Found found = edge.find(quadrant);
       if (!found.present) continue;
       present |= 1U << quadrant;
       const DualCell& cell = around[quadrant] = cells[found.index];
+      if (cell.kind != kPlain) plain = 0;
       Triple point{cell.at[0], cell.at[1], cell.at[2]};
       if (cell.kind == kSplit) {
         const CellView view = edge.view(quadrant, cell);
@@ -290,7 +293,7 @@ struct JoinDual {
       if (edge.isEven(quadrant) && leaves_by_bend) ++vertices;
       if (hasBit(present, quadrant) && (edge.isEven(quadrant) || leaves_by_bend)) ++quads;
     }
-    return {{{DualEdge::kFan, 0, static_cast<std::uint16_t>(bent | present << 4),
+    return {{{DualEdge::kFan, 0, static_cast<std::uint16_t>(bent | present << 4 | plain << 8),
               static_cast<std::uint16_t>(quads)}},
             vertices | quads << 16};
   }

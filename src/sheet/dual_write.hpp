@@ -136,12 +136,15 @@ struct WriteDual {
   METAMARCH_HD_RARE void writeFan(Index index, int n, Triangle* to) const {
     const Patch& patch = sheet.patches[index];
     const EdgeView edge{{sheet, patch}, cells, idOfEdge(patch, n)};
-    const unsigned present = edges[sheet.firsts[index].first + n].cellsAround();
+    const DualEdge fan = edges[sheet.firsts[index].first + n];
+    const unsigned present = fan.cellsAround();
     const int turn = edge.forward() ? 1 : 3;
     for (int quadrant = 0; quadrant < 4; ++quadrant) {
       if (!hasBit(present, quadrant)) continue;
       const DualCell& cell = cells[edge.find(quadrant).index];
-      const CellView view = edge.view(quadrant, cell);
+      CellView view = edge.view(quadrant, cell);
+      // Such a fan is on a well resolved surface, so its vertices stay on that.
+      if (fan.hasOnlyPlainCells()) view.clearance = 4 * sheet.setting.placement.margin;
       const Spoke own = spoke(view, edge.edgeIn(quadrant));
       const Spoke next = spoke(view, view.loops.next(own.edge));
       const Spoke previous = spoke(view, view.loops.previous(own.edge));
