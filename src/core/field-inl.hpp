@@ -26,6 +26,15 @@ METAMARCH_HD Real dot(Triple a, Triple b) {
 METAMARCH_HD Triple spread(Float3 a) {
   return {a.x, a.y, a.z};
 }
+METAMARCH_HD Triple plus(Triple a, Triple b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+METAMARCH_HD Triple minus(Triple a, Triple b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+METAMARCH_HD Real clamped(Real value, Real low, Real high) {
+  return minOf(maxOf(value, low), high);
+}
 METAMARCH_HD Triple scaled(Triple a, Real factor) {
   return {a.x * factor, a.y * factor, a.z * factor};
 }

@@ -118,8 +118,7 @@ struct Finishing {
   bool skips_unknown = false;
   bool labelled = false;
   bool exact_normals = false;  ///< A field's are. Those from differences are blurred and noisy.
-  /// For each axis, a cell's lengths along the next two and along it, over the least of the three.
-  Float3 cell_by_axis[3]{};
+  Float3 cell{};  ///< A cell's lengths, over the least of them.
 };
 
 /// What takes a volume's samples for labels.

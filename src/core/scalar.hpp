@@ -69,6 +69,11 @@ METAMARCH_HD bool inAllLanes(Mask mask) {
 }
 #endif
 
+/// Whether it holds in any lane of this thread's. Unlike inAllLanes, it asks no other thread.
+METAMARCH_HD bool inOwnLanes(Mask mask) {
+  return mask;
+}
+
 METAMARCH_HD Real negMulAdd(Real a, Real b, Real c) {
   return mulAdd(-a, b, c);
 }

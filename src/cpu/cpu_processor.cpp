@@ -56,7 +56,7 @@ void CpuProcessor::fromHost(const void* from, void* to, std::size_t bytes) {
 
 void CpuProcessor::forEach(const sheet::TeamStage& stage, std::size_t count) {
   const auto part = [&](std::size_t first, std::size_t end) { runStage(stage, first, end); };
-  pool_.run([&] { parallelRanges(count, 32, part); });
+  pool_.run([&] { parallelRanges(count, 64, part); });
 }
 
 void CpuProcessor::forEach(const sheet::ItemStage& stage, std::size_t count) {

@@ -120,6 +120,9 @@ HWY_INLINE Real select(Mask mask, Real a, Real b) {
 HWY_INLINE bool inAllLanes(Mask mask) {
   return hn::AllTrue(Tag<float>{}, mask.raw);
 }
+HWY_INLINE bool inOwnLanes(Mask mask) {
+  return !hn::AllFalse(Tag<float>{}, mask.raw);
+}
 
 using Integers = hn::Vec<Tag<std::int32_t>>;
 

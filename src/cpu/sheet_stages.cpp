@@ -5,7 +5,8 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/sheet_stages.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "cpu/dual_batches-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace metamarch::cpu::HWY_NAMESPACE {
@@ -31,7 +32,7 @@ class Solo {
   }
 
  private:
-  std::int32_t ids_[sheet::kMostInPatch + kListSlack];
+  std::int32_t ids_[sheet::kMostInPatch + kListSlack] = {};
 };
 
 /// The stages are flattened into these two, which compiles them for this instruction set. Each
@@ -45,6 +46,38 @@ struct TeamLoop {
     const Stage stage = shared;
     Solo team;
     for (std::size_t i = first; i < end; ++i) stage(team, static_cast<sheet::Index>(i));
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void operator()(const sheet::PlaceDual& shared) const {
+    const sheet::PlaceDual stage = shared;
+    Solo team;
+    CellBatch batch;
+    for (std::size_t i = first; i < end; ++i) {
+      const sheet::Patch& patch = stage.sheet.patches[i];
+      const std::int32_t* ids = team.list(patch, sheet::cellRuns());
+      int vertices = 0;
+      for (int done = 0; done < patch.cell_count; done += kDualBatch) {
+        batch.place(stage, patch, ids + done, std::min(patch.cell_count - done, kDualBatch),
+                    stage.sheet.firsts[i].second + done, vertices);
+      }
+      stage.outputs[i] = {static_cast<std::uint64_t>(vertices), 0};
+    }
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void operator()(const sheet::JoinDual& shared) const {
+    const sheet::JoinDual stage = shared;
+    Solo team;
+    QuadBatch batch;
+    for (std::size_t i = first; i < end; ++i) {
+      const sheet::Patch& patch = stage.sheet.patches[i];
+      const std::int32_t* ids = team.list(patch, sheet::edgeRuns());
+      auto counts = static_cast<int>(stage.outputs[i].first);
+      for (int done = 0; done < patch.edge_count; done += kDualBatch) {
+        batch.join(stage, patch, ids + done, std::min(patch.edge_count - done, kDualBatch),
+                   static_cast<sheet::Index>(stage.sheet.firsts[i].first + done), counts);
+      }
+      stage.outputs[i] = sheet::JoinDual::tallyOf(counts);
+    }
   }
 };
 

@@ -64,11 +64,7 @@ Finishing finishingOf(const Source& source, const MeshOptions& options, const Gr
                       .labelled = options.labels.has_value(),
                       .exact_normals = !sampled && options.smooth == 0};
   const Vec3 spacing = spacingOf(grid.transform);
-  const Vec3 cell = scaled(spacing, 1 / std::ranges::min(spacing));
-  for (int axis = 0; axis < 3; ++axis) {
-    finishing.cell_by_axis[axis] =
-        toFloat({cell[(axis + 1) % 3], cell[(axis + 2) % 3], cell[axis]});
-  }
+  finishing.cell = toFloat(scaled(spacing, 1 / std::ranges::min(spacing)));
   return finishing;
 }
 

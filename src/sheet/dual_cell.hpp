@@ -6,23 +6,9 @@
 // Several loops get a vertex each (Nielson, 2004), at the mean of their crossings.
 #pragma once
 
-#include "sheet/patch.hpp"
+#include "sheet/dual_maths.hpp"
 
 namespace metamarch::sheet {
-
-/// How far the dual method trusts its normals. The values were chosen on turned boxes and on real
-/// scans, for the fewest slivers at no cost to creases.
-struct DualTuning {
-  float stiffness;  ///< Of the spring that keeps a vertex from sliding far along its planes.
-  float caution;    ///< How much normals that disagree stiffen that, and keep it off the cell's walls.
-  float clearance;  ///< How far from the samples a crossing counts in a cell that is not plain.
-  float length_weight;  ///< What a quad's diagonal costs for its squared length.
-
-  static METAMARCH_HD DualTuning of(const Finishing& finishing) {
-    return finishing.exact_normals ? DualTuning{0.003F, 0, 0.0625F, 0.05F}
-                                   : DualTuning{0.1F, 1, 0.25F, 0.2F};
-  }
-};
 
 enum CellKind : unsigned {
   kPlain,      ///< One loop, and no ambiguous face.
@@ -90,86 +76,37 @@ struct Loops {
   }
 };
 
-/// Sums over a loop's crossings.
-struct LoopSums {
-  Triple point{};
-  Triple normal{};
-  Triple any_normal{};
-  std::uint64_t color = 0;  ///< Red, green and blue in 16 bits each.
-  int count = 0;
+/// Where a sum of normals has a squared length below this, they have cancelled, and one of them serves.
+inline constexpr float kLeastNormal = 1e-6F;
 
-  METAMARCH_HD void add(const SheetView& sheet, Index crossing, Triple at) {
-    point = plus(point, at);
-    any_normal = scalar::spread(sheet.crossings[crossing].normal);
-    normal = plus(normal, any_normal);
-    ++count;
+/// The mean normal and colour of some crossings.
+class Blend {
+ public:
+  METAMARCH_HD void add(const SheetView& sheet, Index crossing, Triple normal) {
+    if (count_++ == 0) first_normal_ = normal;
+    normal_ = plus(normal_, normal);
     if (sheet.colors == nullptr) return;
-    const Color own = sheet.colors[crossing];
-    color += own.r | std::uint64_t{own.g} << 16 | std::uint64_t{own.b} << 32;
+    const Color color = sheet.colors[crossing];
+    red_and_blue_ += color.r | color.b << 16;
+    green_ += color.g;
   }
 
   METAMARCH_HD Shading shading() const {
-    const Triple outward = scalar::dot(normal, normal) > 1e-6F ? normal : any_normal;
-    const float share = scalar::reciprocal(static_cast<float>(count));
-    const auto mean = [&](int shift) {
-      return static_cast<std::uint8_t>(
-          static_cast<float>(static_cast<std::uint16_t>(color >> shift)) * share + 0.5F);
+    const Triple outward = scalar::dot(normal_, normal_) > kLeastNormal ? normal_ : first_normal_;
+    const float share = scalar::reciprocal(static_cast<float>(count_));
+    const auto mean = [share](int sum) {
+      return static_cast<std::uint8_t>(scalar::mulAdd(static_cast<float>(sum), share, 0.5F));
     };
-    return {{outward.x, outward.y, outward.z}, {mean(0), mean(16), mean(32)}};
-  }
-};
-
-/// The quadratic error function: the sum of the squared distances to some planes, as x A x - 2 b x.
-struct Quadric {
-  Triple diagonal{};  ///< A's xx, yy and zz.
-  Triple mixed{};     ///< A's yz, zx and xy.
-  Triple pull{};      ///< b
-
-  METAMARCH_HD void addPlane(Triple point, Triple n) {
-    diagonal = plus(diagonal, {n.x * n.x, n.y * n.y, n.z * n.z});
-    mixed = plus(mixed, {n.y * n.z, n.z * n.x, n.x * n.y});
-    pull = scalar::mulAdd(n, scalar::dot(n, point), pull);
+    return {{outward.x, outward.y, outward.z},
+            {mean(red_and_blue_ & 0xFFFF), mean(green_), mean(red_and_blue_ >> 16)}};
   }
 
-  METAMARCH_HD Triple times(Triple p) const {
-    return {scalar::dot({diagonal.x, mixed.z, mixed.y}, p),
-            scalar::dot({mixed.z, diagonal.y, mixed.x}, p),
-            scalar::dot({mixed.y, mixed.x, diagonal.z}, p)};
-  }
-
-  /// Where it is least, by Cramer's rule.
-  METAMARCH_HD Triple minimum() const {
-    const Triple& d = diagonal;
-    const Triple& m = mixed;
-    const Quadric adjugate{{d.y * d.z - m.x * m.x, d.z * d.x - m.y * m.y, d.x * d.y - m.z * m.z},
-                           {m.y * m.z - d.x * m.x, m.z * m.x - d.y * m.y, m.x * m.y - d.z * m.z}};
-    const float determinant =
-        d.x * adjugate.diagonal.x + m.z * adjugate.mixed.z + m.y * adjugate.mixed.y;
-    return scalar::scaled(adjugate.times(pull), scalar::reciprocal(determinant));
-  }
-
-  /// Where it is least within a box. Flat and ridged surfaces leave that open, so a spring of this
-  /// stiffness draws it to `anchor`. If it leaves the box, a far stiffer spring holds it to the
-  /// wall that it passed furthest, and it is found again: so it slides along a crease into the box.
-  METAMARCH_HD Triple minimumWithin(Triple anchor, float stiffness, Triple low, Triple high) const {
-    constexpr float kWall = 1e3F;
-    // From the anchor, where float32 has its digits.
-    Quadric tied{plus(diagonal, {stiffness, stiffness, stiffness}), mixed,
-                 scalar::mulAdd(times(anchor), -1.0F, pull)};
-    for (int walls = 0;; ++walls) {
-      const Triple free = plus(anchor, tied.minimum());
-      const Triple held{clamped(free.x, low.x, high.x), clamped(free.y, low.y, high.y),
-                        clamped(free.z, low.z, high.z)};
-      const Triple past{fabsf(free.x - held.x), fabsf(free.y - held.y), fabsf(free.z - held.z)};
-      const float most = scalar::maxOf(past.x, scalar::maxOf(past.y, past.z));
-      if (!(most > 1.0F / 64) || walls == 2) return held;
-      const Triple spring{past.x == most ? kWall : 0, past.y == most ? kWall : 0,
-                          past.z == most ? kWall : 0};
-      tied.diagonal = plus(tied.diagonal, spring);
-      tied.pull = plus(tied.pull, {spring.x * (held.x - anchor.x), spring.y * (held.y - anchor.y),
-                                   spring.z * (held.z - anchor.z)});
-    }
-  }
+ private:
+  Triple normal_{};
+  Triple first_normal_{};
+  int red_and_blue_ = 0;
+  int green_ = 0;
+  int count_ = 0;
 };
 
 /// A cell in or beside a patch.
@@ -194,12 +131,13 @@ struct CellView {
     return pointOn(directed(loops.inside, edge), clearDepthOn(edge));
   }
 
-  METAMARCH_HD LoopSums sumsOf(unsigned edges) const {
-    LoopSums sums;
+  METAMARCH_HD Shading shadingOf(unsigned edges) const {
+    Blend blend;
     for (; edges != 0; edges &= edges - 1) {
-      sums.add(near.sheet, crossingOn(lowestBit(edges)), clearPointOn(lowestBit(edges)));
+      const Index crossing = crossingOn(lowestBit(edges));
+      blend.add(near.sheet, crossing, scalar::spread(near.sheet.crossings[crossing].normal));
     }
-    return sums;
+    return blend.shading();
   }
 
   /// The vertex of one of several loops. It lies in the convex hull of the loop's edges, and those
@@ -236,22 +174,36 @@ struct PlaceDual {
     for (int i = team.lane(); i - team.lane() < patch.cell_count; i += Team::kLanes) {
       const std::uint64_t own = sheet.firsts[index].second + i;
       DualCell cell{};
-      int count = 0;
-      if (i < patch.cell_count) {
-        const int inside = patch.caseAt(ids[i]);
-        const CellView view{
-            {sheet, patch}, spotOf(ids[i]), patch.first + edgeSample(ids[i]), {inside, 0}};
-        const CellPattern& pattern = tables().patterns[inside];
-        Topology topology{0, kPlain, 1};
-        if (pattern.ambiguous != 0 || pattern.diagonal) topology = decide(patch, ids[i]);
-        const Triple at = place(view, shadings[own]);
-        cell = {{at.x, at.y, at.z}, 0, static_cast<Index>(inside), topology.joined, topology.kind};
-        count = topology.vertices;
-      }
+      Shading shading{};
+      const int count = i < patch.cell_count ? place(patch, ids[i], cell, shading) : 0;
       cell.first_vertex = team.take(vertices, count);
-      if (i < patch.cell_count) cells[own] = cell;
+      if (i >= patch.cell_count) continue;
+      cells[own] = cell;
+      shadings[own] = shading;
     }
     if (team.lane() == 0) outputs[index] = {static_cast<std::uint64_t>(vertices), 0};
+  }
+
+  /// Fills in all but the cell's first vertex, and returns how many it has.
+  METAMARCH_HD int place(const Patch& patch, int id, DualCell& cell, Shading& shading) const {
+    const int inside = patch.caseAt(id);
+    const CellPattern& pattern = tables().patterns[inside];
+    scalar::TangentPlanes planes;
+    Blend blend;
+    for (unsigned edges = pattern.crossed; edges != 0; edges &= edges - 1) {
+      const int edge = lowestBit(edges);
+      const Index index = Neighborhood{sheet, patch}.edgeOfCell(spotOf(id), edge).index;
+      const Hermite crossing = sheet.crossings[index];
+      planes.add(pointOn(directed(inside, edge), crossing.depth), scalar::spread(crossing.normal));
+      blend.add(sheet, index, scalar::spread(crossing.normal));
+    }
+    shading = blend.shading();
+    const Triple at = planes.vertex(sheet, scalar::sampleAt(patch.first + edgeSample(id)),
+                                    static_cast<float>(countBits(pattern.crossed)));
+    Topology topology{0, kPlain, 1};
+    if (pattern.ambiguous != 0 || pattern.diagonal) topology = decide(patch, id);
+    cell = {{at.x, at.y, at.z}, 0, static_cast<Index>(inside), topology.joined, topology.kind};
+    return topology.vertices;
   }
 
  private:
@@ -293,46 +245,6 @@ struct PlaceDual {
       others += odd_inside ? (1 - depth) / depth : depth / (1 - depth);
     }
     return others < 2;
-  }
-
-  METAMARCH_HD Triple place(const CellView& view, Shading& shading) const {
-    LoopSums sums;
-    Quadric quadric;
-    for (unsigned edges = view.loops.crossed(); edges != 0; edges &= edges - 1) {
-      const Index crossing = view.crossingOn(lowestBit(edges));
-      const Triple point =
-          pointOn(directed(view.loops.inside, lowestBit(edges)), sheet.crossings[crossing].depth);
-      sums.add(sheet, crossing, point);
-      quadric.addPlane(point, sums.any_normal);
-    }
-    shading = sums.shading();
-
-    // The anchor is the mean of the crossings, moved along the surface half way to the cell's middle,
-    // which evens out the quads. The roughness is 0 where the normals agree, and at most 1.
-    const DualTuning tuning = DualTuning::of(sheet.finishing);
-    const auto count = static_cast<float>(sums.count);
-    const Triple normal = scalar::scaled(sums.normal, scalar::reciprocal(count));
-    const Triple mean = scalar::scaled(sums.point, scalar::reciprocal(count));
-    const Triple inward{0.5F - mean.x, 0.5F - mean.y, 0.5F - mean.z};
-    const Triple along = scalar::mulAdd(normal, -scalar::dot(normal, inward), inward);
-    const float roughness = tuning.caution * (1 - scalar::dot(normal, normal));
-
-    const float gap = clamped(roughness, sheet.setting.placement.margin, 0.2F);
-    Triple low{};
-    Triple high{};
-    const Int3 dims = sheet.setting.lattice.dims;
-    limits(view.sample.x, dims.x, gap, low.x, high.x);
-    limits(view.sample.y, dims.y, gap, low.y, high.y);
-    limits(view.sample.z, dims.z, gap, low.z, high.z);
-    return quadric.minimumWithin(scalar::mulAdd(along, 0.5F, mean),
-                                 (tuning.stiffness + roughness / 2) * count, low, high);
-  }
-
-  /// Where on one axis the vertex of a cell may go. A cell beyond the grid holds it to the cap.
-  METAMARCH_HD void limits(int sample, int samples, float gap, float& low, float& high) const {
-    const float cap = sheet.finishing.labelled ? 0.5F : sheet.setting.placement.margin;
-    low = sample < 0 ? 1 - cap : sample + 1 >= samples ? cap : gap;
-    high = sample < 0 ? 1 - cap : sample + 1 >= samples ? cap : 1 - gap;
   }
 };
 

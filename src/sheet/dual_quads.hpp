@@ -21,6 +21,8 @@
 // cell, and it pairs with the one from the fan on the other side of the bend.
 #pragma once
 
+#include <cstring>
+
 #include "sheet/dual_cell.hpp"
 #include "sheet/output.hpp"
 
@@ -92,58 +94,6 @@ struct EdgeView {
   }
 };
 
-/// A quad's corners, in the edge's u, v and own axis, from its first sample.
-struct QuadCorners {
-  Triple at[4];
-
-  /// `in_cell` is from the first sample of cell `quadrant`.
-  METAMARCH_HD void set(int quadrant, int axis, const float* in_cell) {
-    const int offsets = quadrantOf(quadrant);
-    at[quadrant] = {in_cell[axisAfter(axis, 1)] - static_cast<float>(offsets & 1),
-                    in_cell[axisAfter(axis, 2)] - static_cast<float>(offsets >> 1), in_cell[axis]};
-  }
-
-  /// Twice the area between the edge and two corners, seen along the edge.
-  METAMARCH_HD float wedge(int i, int j) const {
-    return at[i & 3].x * at[j & 3].y - at[i & 3].y * at[j & 3].x;
-  }
-
-  /// What it costs to split from corner `From`, or FLT_MAX if that leaves the envelope. The surface
-  /// crosses the edge at `height`, with `facing` its normal's part along the edge.
-  template <int From>
-  METAMARCH_HD float costOfSplit(float height, float facing, Triple cell, float length_weight) const {
-    const Triple& a = at[From];
-    const Triple& c = at[From + 2];
-    const float across = wedge(From, From + 2);
-    // The diagonal passes between the edge and one of the other two corners, the near one.
-    const bool left = across > 0;
-    const float before = wedge(From, From + 1);
-    const float after = wedge(From + 1, From + 2);
-    const float beyond = wedge(From + 2, From + 3);
-    const float last = wedge(From + 3, From);
-    const float near_z = left ? at[From + 1].z : at[(From + 3) & 3].z;
-    const float far_z = left ? at[(From + 3) & 3].z : at[From + 1].z;
-    const float near_a = left ? after : beyond;
-    const float near_c = left ? before : last;
-    const float far_a = left ? beyond : after;
-    const float far_c = left ? last : before;
-
-    // It does so a share s of the way out, where the envelope runs from s z to 1 - s (1 - z). All
-    // three are scaled here by near_a + near_c, and s has something to spare for rounding.
-    const float share = fabsf(across) * 1.0625F;
-    const float passes = near_a * a.z + near_c * c.z;
-    const bool within = passes > share * near_z && near_a + near_c - passes > share * (1 - near_z);
-
-    // The split that passes nearer the crossing follows a crease. Where the surface is smooth the
-    // two hardly differ in that, and the shorter diagonal makes the better triangles.
-    const float cuts =
-        (far_a * a.z + far_c * c.z + fabsf(across) * far_z) / (far_a + far_c + fabsf(across));
-    const Triple span{(a.x - c.x) * cell.x, (a.y - c.y) * cell.y, (a.z - c.z) * cell.z};
-    const float cost = fabsf((cuts - height) * facing) + length_weight * scalar::dot(span, span);
-    return within ? cost : FLT_MAX;
-  }
-};
-
 /// Decides each edge's quads, and adds the fans' vertices to the count of its patch.
 struct JoinDual {
   SheetView sheet;
@@ -154,62 +104,73 @@ struct JoinDual {
   template <class Team>
   METAMARCH_HD void operator()(Team& team, Index index) const {
     const Patch& patch = sheet.patches[index];
-    // Vertices in the low half, and quads in the high.
     int counts = static_cast<int>(outputs[index].first);
     const auto* ids = team.list(patch, edgeRuns());
     for (int i = team.lane(); i - team.lane() < patch.edge_count; i += Team::kLanes) {
       const auto own = static_cast<Index>(sheet.firsts[index].first + i);
       Joined joined{};
       if (i < patch.edge_count) joined = join(patch, ids[i], own);
-      const int before = team.take(counts, joined.counts);
-      if (joined.edge.isFan()) joined.edge.words[1] = static_cast<std::uint16_t>(before);
-      if (i < patch.edge_count) edges[own] = joined.edge;
+      const DualEdge edge = joined.numberedFrom(team.take(counts, joined.counts));
+      if (i < patch.edge_count) edges[own] = edge;
     }
-    if (team.lane() != 0) return;
-    outputs[index] = {counts & 0xFFFFU, 2 * static_cast<std::uint64_t>(counts >> 16)};
+    if (team.lane() == 0) outputs[index] = tallyOf(counts);
   }
 
- private:
   struct Joined {
     DualEdge edge;
-    int counts;
+    int counts;  ///< Of the vertices that it adds in the low half, and of its quads in the high.
+
+    METAMARCH_HD DualEdge numberedFrom(int counts_before) const {
+      DualEdge numbered = edge;
+      if (edge.isFan()) numbered.words[1] = static_cast<std::uint16_t>(counts_before);
+      return numbered;
+    }
   };
+
+  static METAMARCH_HD Tally tallyOf(int counts) {
+    return {counts & 0xFFFFU, 2 * static_cast<std::uint64_t>(counts >> 16)};
+  }
 
   static METAMARCH_HD std::uint64_t cornerWord(int quadrant, const Found& cell, int vertex) {
     return static_cast<std::uint64_t>(cell.side << DualEdge::kSideShift | vertex) << 16 * quadrant;
   }
 
-  /// The quad with these corners, a word for each quadrant, or no counts if it has to be a fan.
-  METAMARCH_HD Joined split(const EdgeView& edge, Index crossing, const QuadCorners& quad,
-                            std::uint64_t words) const {
-    const int axis = edgeAxisOf(edge.id);
-    const Hermite& own = sheet.crossings[crossing];
-    const bool forward = edge.forward();
-    const float height = forward ? own.depth : 1 - own.depth;
-    const float facing = axis == 0 ? own.normal.x : axis == 1 ? own.normal.y : own.normal.z;
-    const Triple cell = scalar::spread(sheet.finishing.cell_by_axis[axis]);
-    const float length_weight = DualTuning::of(sheet.finishing).length_weight;
-    const float even = quad.costOfSplit<0>(height, facing, cell, length_weight);
-    const float odd = quad.costOfSplit<1>(height, facing, cell, length_weight);
-    if (odd < even) words = words >> 16 | words << 48;
+  /// The quad with these corners, a word for each quadrant.
+  METAMARCH_HD Joined plainQuad(std::uint64_t words, bool odd, bool forward) const {
+    constexpr std::uint64_t kOddWords = 0xFFFF0000FFFF0000;
+    const auto rotated = [](std::uint64_t bits, int by) { return bits >> by | bits << (-by & 63); };
+    words = rotated(words, odd ? 16 : 0);
     // The quadrants run counter-clockwise about the axis, which points outward from a forward edge.
     const bool reversed = forward == sheet.setting.placement.mirrored;
-    const auto word = [words](int i) { return static_cast<std::uint16_t>(words >> 16 * i); };
-    return {{{word(0), word(reversed ? 3 : 1), word(2), word(reversed ? 1 : 3)}},
-            scalar::minOf(even, odd) < FLT_MAX ? 1 << 16 : 0};
+    words = (words & ~kOddWords) | rotated(words & kOddWords, reversed ? 32 : 0);
+    Joined joined{{}, 1 << 16};
+    memcpy(&joined.edge, &words, sizeof words);
+    return joined;
+  }
+
+  /// It has no counts if it has to be a fan.
+  METAMARCH_HD Joined split(const EdgeView& edge, Index crossing, const scalar::QuadCorners& quad,
+                            std::uint64_t words) const {
+    const int axis = edgeAxisOf(edge.id);
+    const Hermite own = sheet.crossings[crossing];
+    const bool forward = edge.forward();
+    const scalar::Split split = quad.split(
+        sheet.finishing, forward ? own.depth : 1 - own.depth,
+        inEdgeFrame(axis, scalar::spread(own.normal)).z, inEdgeFrame(axis, scalar::spread(sheet.finishing.cell)));
+    return split.possible ? plainQuad(words, split.odd, forward) : Joined{};
   }
 
   METAMARCH_HD Joined join(const Patch& patch, int id, Index crossing) const {
     const EdgeView edge{{sheet, patch}, cells, id};
-    QuadCorners quad;
+    scalar::QuadCorners quad;
     std::uint64_t words = 0;
     bool plain = true;
     METAMARCH_UNROLL
     for (int quadrant = 0; quadrant < 4; ++quadrant) {
       const Found found = edge.find(quadrant);
-      const DualCell& cell = cells[found.present ? found.index : 0];
+      const DualCell cell = cells[found.present ? found.index : 0];
       plain &= found.present & (cell.kind == kPlain);
-      quad.set(quadrant, edgeAxisOf(id), cell.at);
+      quad.set(quadrant, inEdgeFrame(edgeAxisOf(id), {cell.at[0], cell.at[1], cell.at[2]}));
       words |= cornerWord(quadrant, found, cell.first_vertex);
     }
     const Joined joined = split(edge, crossing, quad, words);
@@ -242,7 +203,7 @@ struct JoinDual {
     const int axis = edgeAxisOf(id);
     DualCell around[4] = {};
     float at[4][3] = {};
-    QuadCorners quad{};
+    scalar::QuadCorners quad{};
     std::uint64_t words = 0;
     unsigned present = 0;
     unsigned plain = 1;
@@ -260,7 +221,7 @@ struct JoinDual {
       at[quadrant][0] = point.x;
       at[quadrant][1] = point.y;
       at[quadrant][2] = point.z;
-      quad.set(quadrant, axis, at[quadrant]);
+      quad.set(quadrant, inEdgeFrame(axis, point));
       words |= cornerWord(quadrant, found, edge.vertexIn(quadrant, cell));
     }
 

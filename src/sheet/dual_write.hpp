@@ -87,12 +87,11 @@ struct WriteDual {
   METAMARCH_HD void putMean(Index vertex, int id, Triple offset, const CellView& cell,
                             unsigned cell_edges) const {
     const VertexWriter writer{sheet, out, cell.near.own};
-    const LoopSums sums = cell.sumsOf(cell_edges);
-    const Shading shading = sums.shading();
+    const Shading shading = cell.shadingOf(cell_edges);
     writer.put(vertex, id, offset, scalar::spread(shading.normal), shading.color);
     for (unsigned rest = cell_edges; rest != 0; rest &= rest - 1) {
       writer.blendAttribute(vertex, cell.crossingOn(lowestBit(rest)),
-                            1.0F / static_cast<float>(sums.count), rest == cell_edges);
+                            1.0F / static_cast<float>(countBits(cell_edges)), rest == cell_edges);
     }
   }
 

@@ -23,6 +23,8 @@
 namespace metamarch::sheet {
 
 using Index = std::uint32_t;
+using scalar::clamped;
+using scalar::plus;
 using scalar::Triple;
 
 /// Two counts, which a scan turns into where each item's share of two arrays starts.
@@ -177,17 +179,14 @@ METAMARCH_HD int axisAfter(int axis, int steps) {
   return 0b0100100100 >> 2 * (axis + steps) & 3;
 }
 
+/// From x, y and z to an edge's u, v and own axis.
+METAMARCH_HD Triple inEdgeFrame(int axis, Triple a) {
+  return axis == 0 ? Triple{a.y, a.z, a.x} : axis == 1 ? Triple{a.z, a.x, a.y} : a;
+}
+
 /// A vector given along an edge's u, v and own axis, in x, y and z.
 METAMARCH_HD Triple fromEdgeFrame(int axis, float u, float v, float along) {
   return axis == 0 ? Triple{along, u, v} : axis == 1 ? Triple{v, along, u} : Triple{u, v, along};
-}
-
-METAMARCH_HD Triple plus(Triple a, Triple b) {
-  return {a.x + b.x, a.y + b.y, a.z + b.z};
-}
-
-METAMARCH_HD float clamped(float value, float low, float high) {
-  return scalar::minOf(scalar::maxOf(value, low), high);
 }
 
 }  // namespace metamarch::sheet

@@ -223,7 +223,7 @@ void Sheet::smooth(const Progress& progress) {
 
   MeasureBends measure{};
   for (int axis = 0; axis < 3; ++axis) {
-    const auto [u, v, own] = finishing.cell_by_axis[axis];
+    const auto [u, v, own] = inEdgeFrame(axis, scalar::spread(finishing.cell));
     measure.shapes[axis] = {own * own / (u * u), own * own / (v * v), 1 / own};
   }
   Meter meter(progress, passes);

@@ -62,6 +62,17 @@ struct alignas(32) CellEdge {
   Spot spot;  ///< Of its start, less the cell's.
 };
 
+/// The crossed edges of a case with one loop and no ambiguous face, as SIMD code wants them. Any
+/// other case has a count of 0. The slots past the count repeat the first.
+struct alignas(32) PlainLoop {
+  static constexpr int kMostEdges = 6;
+
+  std::uint32_t codes;  ///< Five bits for each edge: its inside corner, and above that its axis.
+  std::uint8_t spots[kMostEdges];  ///< As CellEdge::spot.
+  std::uint8_t axes[kMostEdges];
+  std::uint8_t count;
+};
+
 struct Tables {
   /// For each spot, its side times 512, plus its id in that brick.
   std::uint16_t spots[kSpotsAlong * kSpotsAlong * kSpotsAlong];
@@ -70,6 +81,7 @@ struct Tables {
   Wall walls[kCellEdges][2];        ///< For cell q round the edge: walls q - 1 and q.
   std::uint16_t face_edges[6];      ///< A bit for each edge.
   CellPattern patterns[kCaseCount];
+  PlainLoop plain_loops[kCaseCount];
 };
 
 namespace table_making {
@@ -131,12 +143,33 @@ constexpr CellPattern patternOf(int inside, const CellCase& own, const CellCase&
   return pattern;
 }
 
+constexpr PlainLoop plainLoopOf(int inside, const CellPattern& pattern) {
+  PlainLoop loop{};
+  int edges[kCellEdges] = {};
+  int count = 0;
+  for (int edge = 0; edge < kCellEdges; ++edge) {
+    if ((pattern.crossed >> edge & 1) != 0) edges[count++] = edge;
+  }
+  for (int slot = 0; slot < PlainLoop::kMostEdges; ++slot) {
+    const int edge = edges[slot < count ? slot : 0];
+    const int corner = (inside >> edgeStart(edge) & 1) != 0 ? edgeStart(edge) : edgeEnd(edge);
+    loop.codes |= (corner | edgeAxis(edge) << 3) << 5 * slot;
+    loop.spots[slot] = static_cast<std::uint8_t>(cellEdge(edge, true).spot);
+    loop.axes[slot] = static_cast<std::uint8_t>(edgeAxis(edge));
+  }
+  if (pattern.ambiguous == 0 && !pattern.diagonal) loop.count = static_cast<std::uint8_t>(count);
+  return loop;
+}
+
 template <int Case>
 inline constexpr CellPattern kPattern = patternOf(Case, kCellCase<Case>, kCellCase<255 - Case>);
 
+template <int Case>
+inline constexpr PlainLoop kPlainLoop = plainLoopOf(Case, kPattern<Case>);
+
 template <int... Cases>
 constexpr Tables makeTables(std::integer_sequence<int, Cases...>) {
-  Tables tables{{}, {}, {}, {}, {}, {kPattern<Cases>...}};
+  Tables tables{{}, {}, {}, {}, {}, {kPattern<Cases>...}, {kPlainLoop<Cases>...}};
   for (Spot spot = 0; spot < kSpotsAlong * spotStep(2); ++spot) {
     int side = 0;
     int id = 0;
