@@ -9,7 +9,9 @@ namespace {
 struct Warp {
   static constexpr int kLanes = kWarpLanes;
 
-  std::uint16_t* ids;  ///< In shared memory.
+  // Both in shared memory.
+  std::uint16_t* ids;
+  sheet::Index* sides;
 
   __device__ static int lane() { return laneIndex(); }
 
@@ -42,6 +44,13 @@ struct Warp {
     return value;
   }
 
+  template <class ValueOfSide>
+  __device__ const sheet::Index* bySide(int count, const ValueOfSide& value_of) const {
+    if (laneIndex() < count) sides[laneIndex()] = value_of(laneIndex());
+    __syncwarp();
+    return sides;
+  }
+
   /// Each lane lists one run.
   __device__ const std::uint16_t* list(const sheet::Patch& patch, sheet::Runs runs) const {
     __syncwarp();
@@ -69,7 +78,8 @@ template <class Stage>
 __global__ void __launch_bounds__(kThreads, kResidentBlocks)
     teamKernel(const __grid_constant__ Stage stage, sheet::Index count) {
   __shared__ std::uint16_t ids[kWarps][sheet::kMostInPatch];
-  Warp team{ids[warpIndex()]};
+  __shared__ sheet::Index sides[kWarps][sheet::kSides];
+  Warp team{ids[warpIndex()], sides[warpIndex()]};
   if (warpInGrid() < count) stage(team, warpInGrid());
 }
 

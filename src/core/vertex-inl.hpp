@@ -126,6 +126,16 @@ METAMARCH_HD Triple vertexNormal(const Placement& placement, const Edge& edge, T
                 transform(placement.edge_rows, edge.step));
 }
 
+/// The same for a vertex at `offset` from a sample, and for an outward normal, both in cells.
+METAMARCH_HD Triple positionInCell(const Placement& placement, Triple sample, Triple offset) {
+  return transform(placement.rows, placement.offset,
+                   plus(minus(sample, spread(placement.pivot)), offset));
+}
+METAMARCH_HD Triple normalFromCells(const Placement& placement, Triple outward) {
+  const Triple normal = transform(placement.normal_rows, outward);
+  return scaled(normal, inverseRoot(dot(normal, normal)) * placement.outward);
+}
+
 /// Linear light to sRGB, as a number to truncate to a byte. The cubic in the fourth root is a
 /// least-squares fit, within 0.12 of the exact value: every 8-bit colour survives the round trip.
 METAMARCH_HD Real srgbChannel(Real linear) {

@@ -60,8 +60,11 @@ void CpuProcessor::forEach(const sheet::TeamStage& stage, std::size_t count) {
 }
 
 void CpuProcessor::forEach(const sheet::ItemStage& stage, std::size_t count) {
-  const auto part = [&](std::size_t first, std::size_t end) { runStage(stage, first, end); };
-  pool_.run([&] { parallelRanges(count, 4096, part); });
+  constexpr std::size_t kRun = 4096;  // Whole vectors.
+  const auto part = [&](std::size_t i) {
+    runStage(stage, i * kRun, std::min(count, (i + 1) * kRun));
+  };
+  pool_.run([&] { parallelFor((count + kRun - 1) / kRun, part); });
 }
 
 void CpuProcessor::scan(sheet::Tally* items, std::size_t count) {

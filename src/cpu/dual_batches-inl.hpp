@@ -1,5 +1,5 @@
-// The dual method's two heavy stages, a vector of plain cells or quads at a time. Each gathers a
-// batch's inputs one by one, works on them in vectors, and hands the rare cases to the stage itself.
+// The dual method's stages, a vector of plain cells or quads at a time. Each gathers a batch's
+// inputs one by one, works on them in vectors, and hands the rare cases to the stage itself.
 #if defined(METAMARCH_CPU_DUAL_BATCHES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef METAMARCH_CPU_DUAL_BATCHES_INL
 #undef METAMARCH_CPU_DUAL_BATCHES_INL
@@ -9,8 +9,9 @@
 
 #include <algorithm>
 
-#include "cpu/lanes-inl.hpp"
-#include "sheet/dual_quads.hpp"
+#include "cpu/near_runs.hpp"
+#include "cpu/records-inl.hpp"
+#include "sheet/dual_write.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace metamarch::cpu::HWY_NAMESPACE {
@@ -19,95 +20,70 @@ namespace metamarch::cpu::HWY_NAMESPACE {
 
 inline constexpr int kDualBatch = 64;
 
-/// Four floats of each of a vector of records.
-struct Records {
-  Triple xyz;
-  Real last;
+// Where the fields are in a DualCell's last word.
+inline constexpr int kInsideShift = 16;
+inline constexpr int kKindShift = 30;
 
-  template <class Record>
-  static HWY_INLINE Records load(const Record* from) {
-    static_assert(sizeof(Record) == 4 * sizeof(float));
-    Records r;
-    hn::LoadInterleaved4(Tag<float>{}, reinterpret_cast<const float*>(from), r.xyz.x.raw,
-                         r.xyz.y.raw, r.xyz.z.raw, r.last.raw);
-    return r;
-  }
-
-  template <class Record>
-  HWY_INLINE void store(Record* to) const {
-    hn::StoreInterleaved4(xyz.x.raw, xyz.y.raw, xyz.z.raw, last.raw, Tag<float>{},
-                          reinterpret_cast<float*>(to));
-  }
-};
-
-HWY_INLINE Integers loadIntegers(const void* from) {
-  return hn::LoadU(Tag<std::int32_t>{}, static_cast<const std::int32_t*>(from));
+HWY_INLINE Triple samplesOf(Int3 first, const std::int32_t* ids) {
+  const Integers id = loadIntegers(ids);
+  return plus(sampleAt(first), {bitField<0>(id, 3), bitField<3>(id, 3), bitField<6>(id, 3)});
 }
 
-/// Places the vertices of up to kDualBatch cells of a patch.
-class CellBatch {
+/// sheet::PlaceDual for a patch.
+class CellPlacer {
  public:
-  /// `vertices` counts the patch's.
-  HWY_INLINE void place(const sheet::PlaceDual& stage, const sheet::Patch& patch,
-                        const std::int32_t* ids, int size, std::size_t first_cell, int& vertices) {
-    const bool colored = stage.sheet.colors != nullptr;
-    Bits rare = 0;
-    for (int i = 0; i < size; ++i) {
-      const int inside = patch.caseAt(ids[i]);
-      const sheet::PlainLoop& loop = sheet::tables().plain_loops[inside];
-      rare |= Bits{loop.count == 0} << i;
-      insides_[i] = static_cast<std::uint8_t>(inside);
-      codes_[i] = loop.codes;
-      counts_[i] = loop.count;
-      gather<0, 4>(stage.sheet, patch, ids[i], loop, i, colored);
-      if (loop.count > 4) gather<4, kSlots>(stage.sheet, patch, ids[i], loop, i, colored);
+  HWY_INLINE void operator()(const sheet::PlaceDual& stage, std::size_t index,
+                             const std::int32_t* ids) {
+    const sheet::Patch& patch = stage.sheet.patches[index];
+    const NearRuns<true> near(stage.sheet, patch);
+    int vertices = 0;
+    for (int done = 0; done < patch.cell_count; done += kDualBatch, ids += kDualBatch) {
+      const int size = std::min(patch.cell_count - done, kDualBatch);
+      const Bits rare = stage.sheet.colors != nullptr
+                            ? gather<true>(stage.sheet, patch, near, ids, size)
+                            : gather<false>(stage.sheet, patch, near, ids, size);
+      for (int i = 0; i < size; i += kLanes) solve(stage.sheet, patch, ids, i, vertices);
+      for (int i = 0; rare != 0 && i < size; ++i) {
+        const int count = hasBit(rare, i) ? stage.place(patch, ids[i], cells_[i], shadings_[i]) : 1;
+        cells_[i].first_vertex = vertices;
+        vertices += count;
+      }
+      if (rare == 0) vertices += size;
+      const std::size_t first = stage.sheet.firsts[index].second + done;
+      std::copy_n(cells_, size, stage.cells + first);
+      std::copy_n(shadings_, size, stage.shadings + first);
     }
-    for (int i = 0; i < size; i += kLanes) solve(stage.sheet, patch, ids, i, colored);
-
-    for (int i = 0; i < size; ++i) {
-      sheet::DualCell cell{{places_[i].x, places_[i].y, places_[i].z}, 0, insides_[i], 0, sheet::kPlain};
-      const int count = hasBit(rare, i) ? stage.place(patch, ids[i], cell, shadings_[i]) : 1;
-      cell.first_vertex = vertices;
-      vertices += count;
-      stage.cells[first_cell + i] = cell;
-      stage.shadings[first_cell + i] = shadings_[i];
-    }
+    stage.outputs[index] = {static_cast<std::uint64_t>(vertices), 0};
   }
 
  private:
   static constexpr int kSlots = sheet::PlainLoop::kMostEdges;
 
-  /// A slot past the loop's end repeats its first edge, and is given no weight.
-  template <int From, int To>
-  HWY_INLINE void gather(const sheet::SheetView& view, const sheet::Patch& patch, int id,
-                         const sheet::PlainLoop& loop, int i, bool colored) {
-    METAMARCH_UNROLL
-    for (int slot = From; slot < To; ++slot) {
-      const sheet::Index index =
-          sheet::Neighborhood{view, patch}
-              .edge(sheet::spotOf(id) + loop.spots[slot], loop.axes[slot])
-              .index;
-      crossings_[slot][i] = view.crossings[index];
-      if (colored) colors_[slot][i] = view.colors[index];
+  /// Returns the cells that are not plain.
+  template <bool Colored>
+  HWY_INLINE Bits gather(const sheet::SheetView& view, const sheet::Patch& patch,
+                         const NearRuns<true>& near, const std::int32_t* ids, int size) {
+    const Hermite* crossings = view.crossings;
+    const Color* colors = view.colors;
+    Bits rare = 0;
+    for (int i = 0; i < size; ++i) {
+      const sheet::PlainLoop& loop = sheet::tables().plain_loops[patch.caseAt(ids[i])];
+      const RunAndBit* places = NearRuns<true>::place(sheet::spotOf(ids[i]));
+      const auto take = [&](int slot) {
+        const sheet::Index crossing = near.index(places[loop.places[slot]]);
+        crossings_[slot][i] = crossings[crossing];
+        if constexpr (Colored) colors_[slot][i] = colors[crossing];
+      };
+      codes_[i] = loop.codes;
+      summaries_[i] = loop.inside << kInsideShift | loop.count;
+      METAMARCH_UNROLL
+      for (int slot = 0; slot < 4; ++slot) take(slot);
+      if (static_cast<unsigned>(loop.count - 1) < 4) continue;
+      take(4);
+      take(5);
+      rare |= Bits{loop.count == 0} << i;
     }
-  }
-
-  template <int Slot>
-  HWY_INLINE void addSlot(int i, bool colored, TangentPlanes& planes, Triple& color) const {
-    const Mask used = Real::load(counts_ + i) > static_cast<float>(Slot);
-    const Integers codes = loadIntegers(codes_ + i);
-    const Records crossing = Records::load(&crossings_[Slot][i]);
-    const Real axis = bitField<5 * Slot + 3>(codes, 2);
-    const Triple point{along<5 * Slot>(codes, axis == 0.0F, crossing.last),
-                       along<5 * Slot + 1>(codes, axis == 1.0F, crossing.last),
-                       along<5 * Slot + 2>(codes, axis == 2.0F, crossing.last)};
-    const Triple zero{0.0F, 0.0F, 0.0F};
-    planes.add(select(used, point, zero), select(used, crossing.xyz, zero));
-    if (colored) {
-      const Integers own = loadIntegers(&colors_[Slot][i]);
-      color = plus(color, select(used, {bitField<0>(own, 8), bitField<8>(own, 8), bitField<16>(own, 8)}, zero));
-    }
-    if constexpr (Slot + 1 < kSlots) addSlot<Slot + 1>(i, colored, planes, color);
+    return rare;
   }
 
   /// One coordinate of a crossing, given the bit of the code that has its inside corner's.
@@ -116,108 +92,208 @@ class CellBatch {
     return absOf(bitField<Bit>(codes, 1) - select(on_axis, depth, 0.0F));
   }
 
+  template <int Slot>
+  HWY_INLINE void addSlots(int i, Real count, bool colored, TangentPlanes& planes,
+                           Triple& color) const {
+    const Mask used = count > static_cast<float>(Slot);
+    const auto if_used = [used](Triple value) HWY_ATTR {
+      return Slot < 3 ? value : select(used, value, {0.0F, 0.0F, 0.0F});
+    };
+    const Integers codes = loadIntegers(codes_ + i);
+    const Records crossing = Records::load(&crossings_[Slot][i]);
+    const Real axis = bitField<5 * Slot + 3>(codes, 2);
+    planes.add(if_used({along<5 * Slot>(codes, axis == 0.0F, crossing.last),
+                        along<5 * Slot + 1>(codes, axis == 1.0F, crossing.last),
+                        along<5 * Slot + 2>(codes, axis == 2.0F, crossing.last)}),
+               if_used(crossing.xyz));
+    if (colored) {
+      const Integers own = loadIntegers(&colors_[Slot][i]);
+      color =
+          plus(color, if_used({bitField<0>(own, 8), bitField<8>(own, 8), bitField<16>(own, 8)}));
+    }
+    if constexpr (Slot + 1 < kSlots) addSlots<Slot + 1>(i, count, colored, planes, color);
+  }
+
   HWY_INLINE void solve(const sheet::SheetView& view, const sheet::Patch& patch,
-                        const std::int32_t* ids, int i, bool colored) {
+                        const std::int32_t* ids, int i, int first_vertex) {
+    const Integers summary = loadIntegers(summaries_ + i);
+    const Real count = maxOf(bitField<0>(summary, 3), 3.0F);
     TangentPlanes planes;
     Triple color{0.0F, 0.0F, 0.0F};
-    addSlot<0>(i, colored, planes, color);
-    const Real count = maxOf(Real::load(counts_ + i), 1.0F);
-    const Integers id = loadIntegers(ids + i);
-    const Triple sample =
-        plus(sampleAt(patch.first), {bitField<0>(id, 3), bitField<3>(id, 3), bitField<6>(id, 3)});
-    Records{planes.vertex(view, sample, count), 0.0F}.store(places_ + i);
+    addSlots<0>(i, count, view.colors != nullptr, planes, color);
+    Records::of(planes.vertex(view, samplesOf(patch.first, ids + i), count),
+                hn::Or(hn::AndNot(integers(7), summary), countingFrom(first_vertex + i)))
+        .store(cells_ + i);
 
     const Tag<std::int32_t> tag;
     const Triple mean = mulAdd(color, reciprocal(count), {0.5F, 0.5F, 0.5F});
-    const Integers packed =
-        hn::Or(hn::Or(hn::ConvertTo(tag, mean.x.raw), hn::ShiftLeft<8>(hn::ConvertTo(tag, mean.y.raw))),
-               hn::Or(hn::ShiftLeft<16>(hn::ConvertTo(tag, mean.z.raw)), hn::Set(tag, ~0xFFFFFF)));
+    const Integers packed = hn::Or(
+        hn::Or(hn::ConvertTo(tag, mean.x.raw), hn::ShiftLeft<8>(hn::ConvertTo(tag, mean.y.raw))),
+        hn::Or(hn::ShiftLeft<16>(hn::ConvertTo(tag, mean.z.raw)), integers(~0xFFFFFF)));
     const Mask cancelled = dot(planes.normals, planes.normals) <= sheet::kLeastNormal;
-    Records{select(cancelled, Records::load(&crossings_[0][i]).xyz, planes.normals),
-            hn::BitCast(Tag<float>{}, packed)}
+    Records::of(select(cancelled, Records::load(&crossings_[0][i]).xyz, planes.normals), packed)
         .store(shadings_ + i);
   }
-
-  struct alignas(16) Place {
-    float x, y, z, unused;
-  };
 
   Hermite crossings_[kSlots][kDualBatch] = {};
   Color colors_[kSlots][kDualBatch];
   std::uint32_t codes_[kDualBatch] = {};
-  float counts_[kDualBatch] = {};
-  std::uint8_t insides_[kDualBatch] = {};
-  Place places_[kDualBatch] = {};
+  std::int32_t summaries_[kDualBatch] = {};  ///< The case, and the number of its edges.
+  sheet::DualCell cells_[kDualBatch] = {};
   sheet::Shading shadings_[kDualBatch] = {};
 };
 
-/// Decides the quads of up to kDualBatch edges of a patch.
-class QuadBatch {
+/// sheet::JoinDual for a patch.
+class QuadJoiner {
  public:
-  /// `counts` is the patch's, as in JoinDual::Joined.
-  HWY_INLINE void join(const sheet::JoinDual& stage, const sheet::Patch& patch,
-                       const std::int32_t* ids, int size, sheet::Index first_edge, int& counts) {
-    Bits plain = 0;
-    Bits forward = 0;
+  HWY_INLINE void operator()(const sheet::JoinDual& stage, std::size_t index,
+                             const std::int32_t* ids) {
+    const sheet::Patch& patch = stage.sheet.patches[index];
+    const NearRuns<false> near(stage.sheet, patch);
+    auto counts = static_cast<int>(stage.outputs[index].first);
+    for (int done = 0; done < patch.edge_count; done += kDualBatch, ids += kDualBatch) {
+      const int size = std::min(patch.edge_count - done, kDualBatch);
+      const auto first = static_cast<sheet::Index>(stage.sheet.firsts[index].first + done);
+      const Bits present = gather(stage.cells, near, ids, size);
+      Bits plain = 0;
+      for (int i = 0; i < size; i += kLanes) plain |= split(stage.sheet, ids, first, i) << i;
+      plain &= present;
+      counts += countBits(plain) << 16;
+      for (Bits rare = ~plain & ~Bits{0} >> (64 - size); rare != 0; rare &= rare - 1) {
+        const int i = lowestBit(rare);
+        const sheet::JoinDual::Joined joined = stage.joinWithCare(patch, ids[i], first + i);
+        edges_[i] = joined.numberedFrom(counts);
+        counts += joined.counts;
+      }
+      std::copy_n(edges_, size, stage.edges + first);
+    }
+    stage.outputs[index] = sheet::JoinDual::tallyOf(counts);
+  }
+
+ private:
+  /// Returns the edges that have all four of their cells.
+  HWY_INLINE Bits gather(const sheet::DualCell* cells, const NearRuns<false>& near,
+                         const std::int32_t* ids, int size) {
+    Bits present = 0;
     for (int i = 0; i < size; ++i) {
-      const sheet::EdgeView edge{{stage.sheet, patch}, stage.cells, ids[i]};
-      bool all_plain = true;
-      std::uint64_t words = 0;
+      const RunAndBit* places = NearRuns<false>::place(sheet::spotOf(ids[i]));
+      const sheet::CellEdge(*round)[2] = sheet::tables().edges + 4 * edgeAxisOf(ids[i]);
+      Bits all = 1;
       METAMARCH_UNROLL
       for (int quadrant = 0; quadrant < 4; ++quadrant) {
-        const sheet::Found found = edge.find(quadrant);
-        const sheet::DualCell& cell = stage.cells[found.index];
-        cells_[quadrant][i] = cell;
-        all_plain &= found.present & (cell.kind == sheet::kPlain);
-        words |= sheet::JoinDual::cornerWord(quadrant, found, cell.first_vertex);
+        const RunAndBit at =
+            places[quadrant == 0 ? 0 : -round[sheet::quadrantOf(quadrant)][0].spot];
+        cells_[quadrant][i] = cells[near.index(at)];
+        all &= near.presence(at);
       }
-      words_[i] = words;
-      plain |= Bits{all_plain} << i;
-      forward |= Bits{edge.forward()} << i;
-      crossings_[i] = stage.sheet.crossings[first_edge + i];
-      if (!edge.forward()) crossings_[i].depth = 1 - crossings_[i].depth;
+      present |= all << i;
     }
+    return present;
+  }
 
-    Bits odd = 0;
-    Bits possible = 0;
-    for (int i = 0; i < size; i += kLanes) {
-      const Split split = splitOf(stage.sheet.finishing, ids, i);
-      odd |= split.odd.bits() << i;
-      possible |= split.possible.bits() << i;
+  /// From x, y and z to an edge's u, v and own axis.
+  static HWY_INLINE Triple turned(Real axis, Triple a) {
+    return select(axis == 0.0F, {a.y, a.z, a.x}, select(axis == 1.0F, {a.z, a.x, a.y}, a));
+  }
+
+  /// Writes a vector of quads, and returns those that are plain.
+  HWY_INLINE Bits split(const sheet::SheetView& view, const std::int32_t* ids, sheet::Index first,
+                        int i) {
+    const Real axis = bitField<9>(loadIntegers(ids + i), 2);
+    // A cell before an edge on the patch's near face is on another side of it.
+    const Triple sample = samplesOf({}, ids + i);
+    const Triple steps =
+        turned(axis, {select(sample.x == 0.0F, 1.0F, 0.0F), select(sample.y == 0.0F, 3.0F, 0.0F),
+                      select(sample.z == 0.0F, 9.0F, 0.0F)});
+    constexpr float kOwn = sheet::kOwnSide;
+    const Real sides[] = {kOwn, kOwn - steps.x, kOwn - steps.x - steps.y, kOwn - steps.y};
+    QuadCorners quad;
+    Integers corners[4];
+    Integers words = integers(0);
+    Mask forward{};
+    METAMARCH_UNROLL
+    for (int quadrant = 0; quadrant < 4; ++quadrant) {
+      const Records cell = Records::load(&cells_[quadrant][i]);
+      quad.set(quadrant, turned(axis, cell.xyz));
+      const Integers side = hn::ConvertTo(Tag<std::int32_t>{}, sides[quadrant].raw);
+      corners[quadrant] = hn::Or(hn::ShiftLeft<sheet::DualEdge::kSideShift>(side),
+                                 hn::And(cell.word(), integers(0xFFFF)));
+      words = hn::Or(words, cell.word());
+      if (quadrant == 0) forward = bitField<kInsideShift>(cell.word(), 1) > 0.0F;
     }
+    const Records own = Records::load(view.crossings + first + i);
+    const Split chosen =
+        quad.split(view.finishing, select(forward, own.last, 1.0F - own.last),
+                   turned(axis, own.xyz).z, turned(axis, spread(view.finishing.cell)));
 
-    for (int i = 0; i < size; ++i) {
-      sheet::JoinDual::Joined joined =
-          hasBit(plain & possible, i) ? stage.plainQuad(words_[i], hasBit(odd, i), hasBit(forward, i))
-                                      : stage.joinWithCare(patch, ids[i], first_edge + i);
-      stage.edges[first_edge + i] = joined.numberedFrom(counts);
-      counts += joined.counts;
+    // As JoinDual::plainQuad.
+    const Mask reversed = view.setting.placement.mirrored ? forward : !forward;
+    const Integers second = select(chosen.odd, corners[2], corners[1]);
+    const Integers fourth = select(chosen.odd, corners[0], corners[3]);
+    hn::StoreInterleaved2(hn::Or(select(chosen.odd, corners[1], corners[0]),
+                                 hn::ShiftLeft<16>(select(reversed, fourth, second))),
+                          hn::Or(select(chosen.odd, corners[3], corners[2]),
+                                 hn::ShiftLeft<16>(select(reversed, second, fourth))),
+                          Tag<std::int32_t>{}, reinterpret_cast<std::int32_t*>(edges_ + i));
+    return (chosen.possible && bitField<kKindShift>(words, 2) == 0.0F).bits();
+  }
+
+  sheet::DualCell cells_[4][kDualBatch] = {};
+  sheet::DualEdge edges_[kDualBatch] = {};
+};
+
+/// sheet::WriteDual for the vertices of a patch's cells.
+class CellWriter {
+ public:
+  HWY_INLINE void operator()(const sheet::WriteDual& stage, std::size_t index,
+                             const std::int32_t* ids) {
+    const sheet::Patch& patch = stage.sheet.patches[index];
+    const VertexArrays& out = stage.out.vertices;
+    const sheet::Index first_vertex = stage.out.firstVertex(index);
+    for (int done = 0; done < patch.cell_count; done += kDualBatch, ids += kDualBatch) {
+      const int size = std::min(patch.cell_count - done, kDualBatch);
+      const std::size_t first = stage.sheet.firsts[index].second + done;
+      Bits plain = 0;
+      for (int i = 0; i < size; i += kLanes)
+        plain |= transformCells(stage, patch, ids, first, i) << i;
+      if (out.attribute != nullptr || ~plain << (64 - size) != 0) {
+        for (int i = 0; i < size; ++i) stage.writeCell(patch, ids[i], first + i, first_vertex);
+        continue;
+      }
+      const std::size_t vertex = first_vertex + stage.cells[first].first_vertex;
+      std::copy_n(positions_, size, out.positions + vertex);
+      if (out.normals != nullptr) std::copy_n(normals_, size, out.normals + vertex);
+      if (out.colors == nullptr) continue;
+      if (stage.sheet.parts == nullptr) {
+        std::copy_n(colors_, size, out.colors + vertex);
+      } else {
+        std::fill_n(out.colors + vertex, size, stage.sheet.parts[patch.part].color);
+      }
     }
   }
 
  private:
-  HWY_INLINE Split splitOf(const Finishing& finishing, const std::int32_t* ids, int i) const {
-    const Real axis = bitField<9>(loadIntegers(ids + i), 2);
-    const Mask is_x = axis == 0.0F;
-    const Mask is_y = axis == 1.0F;
-    QuadCorners quad;
-    METAMARCH_UNROLL
-    for (int quadrant = 0; quadrant < 4; ++quadrant) {
-      quad.set(quadrant, turned(is_x, is_y, Records::load(&cells_[quadrant][i]).xyz));
-    }
-    const Records own = Records::load(crossings_ + i);
-    return quad.split(finishing, own.last, turned(is_x, is_y, own.xyz).z,
-                      turned(is_x, is_y, spread(finishing.cell)));
+  static HWY_INLINE void store(Triple vectors, Vec3f* to) {
+    hn::StoreInterleaved3(vectors.x.raw, vectors.y.raw, vectors.z.raw, Tag<float>{}, to->data());
   }
 
-  /// From x, y and z to an edge's u, v and own axis.
-  static HWY_INLINE Triple turned(Mask is_x, Mask is_y, Triple a) {
-    return select(is_x, {a.y, a.z, a.x}, select(is_y, {a.z, a.x, a.y}, a));
+  /// Returns the cells that are plain.
+  HWY_INLINE Bits transformCells(const sheet::WriteDual& stage, const sheet::Patch& patch,
+                                 const std::int32_t* ids, std::size_t first, int i) {
+    const Setting& setting = stage.sheet.setting;
+    const Records cell = Records::load(stage.cells + first + i);
+    const Records shading = Records::load(stage.shadings + first + i);
+    store(positionInCell(setting.placement,
+                         samplesOf(setting.lattice.inField(patch.first), ids + i), cell.xyz),
+          positions_ + i);
+    store(normalFromCells(setting.placement, shading.xyz), normals_ + i);
+    hn::StoreU(shading.word(), Tag<std::int32_t>{}, reinterpret_cast<std::int32_t*>(colors_ + i));
+    return (bitField<kKindShift>(cell.word(), 2) == 0.0F).bits();
   }
 
-  sheet::DualCell cells_[4][kDualBatch] = {};
-  Hermite crossings_[kDualBatch] = {};
-  std::uint64_t words_[kDualBatch] = {};
+  Vec3f positions_[kDualBatch] = {};
+  Vec3f normals_[kDualBatch] = {};
+  Color colors_[kDualBatch];
 };
 
 }  // namespace metamarch::cpu::HWY_NAMESPACE

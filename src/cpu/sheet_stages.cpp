@@ -7,6 +7,7 @@
 #include <hwy/foreach_target.h>
 
 #include "cpu/dual_batches-inl.hpp"
+#include "cpu/smoothing_batches-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace metamarch::cpu::HWY_NAMESPACE {
@@ -31,7 +32,14 @@ class Solo {
     return ids_;
   }
 
+  template <class ValueOfSide>
+  const sheet::Index* bySide(int count, const ValueOfSide& value_of) {
+    for (int side = 0; side < count; ++side) sides_[side] = value_of(side);
+    return sides_;
+  }
+
  private:
+  sheet::Index sides_[sheet::kSides] = {};
   std::int32_t ids_[sheet::kMostInPatch + kListSlack] = {};
 };
 
@@ -48,35 +56,24 @@ struct TeamLoop {
     for (std::size_t i = first; i < end; ++i) stage(team, static_cast<sheet::Index>(i));
   }
 
-  HWY_NOINLINE HWY_FLATTEN void operator()(const sheet::PlaceDual& shared) const {
-    const sheet::PlaceDual stage = shared;
-    Solo team;
-    CellBatch batch;
-    for (std::size_t i = first; i < end; ++i) {
-      const sheet::Patch& patch = stage.sheet.patches[i];
-      const std::int32_t* ids = team.list(patch, sheet::cellRuns());
-      int vertices = 0;
-      for (int done = 0; done < patch.cell_count; done += kDualBatch) {
-        batch.place(stage, patch, ids + done, std::min(patch.cell_count - done, kDualBatch),
-                    stage.sheet.firsts[i].second + done, vertices);
-      }
-      stage.outputs[i] = {static_cast<std::uint64_t>(vertices), 0};
-    }
+  void operator()(const sheet::PlaceDual& stage) const {
+    inVectors<CellPlacer>(stage, sheet::cellRuns());
+  }
+  void operator()(const sheet::JoinDual& stage) const {
+    inVectors<QuadJoiner>(stage, sheet::edgeRuns());
+  }
+  void operator()(const sheet::WriteDual& stage) const {
+    inVectors<CellWriter>(stage, sheet::cellRuns());
   }
 
-  HWY_NOINLINE HWY_FLATTEN void operator()(const sheet::JoinDual& shared) const {
-    const sheet::JoinDual stage = shared;
+  template <class Batches, class Stage>
+  HWY_NOINLINE HWY_FLATTEN void inVectors(const Stage& shared, sheet::Runs runs) const {
+    const Stage stage = shared;
     Solo team;
-    QuadBatch batch;
+    Batches batches;
     for (std::size_t i = first; i < end; ++i) {
-      const sheet::Patch& patch = stage.sheet.patches[i];
-      const std::int32_t* ids = team.list(patch, sheet::edgeRuns());
-      auto counts = static_cast<int>(stage.outputs[i].first);
-      for (int done = 0; done < patch.edge_count; done += kDualBatch) {
-        batch.join(stage, patch, ids + done, std::min(patch.edge_count - done, kDualBatch),
-                   static_cast<sheet::Index>(stage.sheet.firsts[i].first + done), counts);
-      }
-      stage.outputs[i] = sheet::JoinDual::tallyOf(counts);
+      batches(stage, i, team.list(stage.sheet.patches[i], runs));
+      if constexpr (std::is_same_v<Stage, sheet::WriteDual>) stage.writeQuads(team, i);
     }
   }
 };
@@ -90,6 +87,9 @@ struct ItemLoop {
     const Stage stage = shared;
     for (std::size_t i = first; i < end; ++i) stage(static_cast<sheet::Index>(i));
   }
+
+  HWY_NOINLINE void operator()(sheet::MeasureBends stage) const { measureBends(stage, first, end); }
+  HWY_NOINLINE void operator()(sheet::Slide stage) const { slide(stage, first, end); }
 };
 
 }  // namespace

@@ -17,6 +17,7 @@ enum CellKind : unsigned {
   kTunnel,     ///< Two loops round opposite corners, joined by a tube. It has no vertex.
 };
 
+/// The CPU's vectors rely on the fields filling their word from its lowest bit up.
 struct alignas(16) DualCell {
   float at[3];              ///< Its vertex, from 0 to 1 on each axis, if it has just one.
   Index first_vertex : 16;  ///< In its patch.
@@ -76,7 +77,8 @@ struct Loops {
   }
 };
 
-/// Where a sum of normals has a squared length below this, they have cancelled, and one of them serves.
+/// Where a sum of normals has a squared length below this, they have cancelled, and one of them
+/// serves.
 inline constexpr float kLeastNormal = 1e-6F;
 
 /// The mean normal and colour of some crossings.

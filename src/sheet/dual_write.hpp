@@ -15,26 +15,38 @@ struct WriteDual {
   template <class Team>
   METAMARCH_HD void operator()(Team& team, Index index) const {
     const Patch& patch = sheet.patches[index];
-    const Index first_vertex = out.firstVertex(index);
     const auto* ids = team.list(patch, cellRuns());
     for (int i = team.lane(); i < patch.cell_count; i += Team::kLanes) {
-      const std::uint64_t own = sheet.firsts[index].second + i;
-      const DualCell cell = cells[own];
-      const Index vertex = first_vertex + cell.first_vertex;
-      if (cell.kind == kPlain && out.attribute == nullptr) {
-        const Shading shading = shadings[own];
-        VertexWriter{sheet, out, patch}.put(vertex, ids[i], {cell.at[0], cell.at[1], cell.at[2]},
-                                            scalar::spread(shading.normal), shading.color);
-      } else if (cell.kind != kTunnel) {
-        writeLoops(patch, ids[i], cells[own], vertex);
-      }
+      writeCell(patch, ids[i], sheet.firsts[index].second + i, out.firstVertex(index));
     }
+    writeQuads(team, index);
+  }
 
+  METAMARCH_HD void writeCell(const Patch& patch, int id, std::size_t own,
+                              Index first_vertex) const {
+    const DualCell cell = cells[own];
+    const Index vertex = first_vertex + cell.first_vertex;
+    if (cell.kind == kPlain && out.attribute == nullptr) {
+      const Shading shading = shadings[own];
+      VertexWriter{sheet, out, patch}.put(vertex, id, {cell.at[0], cell.at[1], cell.at[2]},
+                                          scalar::spread(shading.normal), shading.color);
+    } else if (cell.kind != kTunnel) {
+      writeLoops(patch, id, cells[own], vertex);
+    }
+  }
+
+  template <class Team>
+  METAMARCH_HD void writeQuads(Team& team, Index index) const {
+    const Patch& patch = sheet.patches[index];
+    const DualEdge* own = edges + sheet.firsts[index].first;
+    const int count = patch.edge_count;
+    const Index* first_vertex_on =
+        team.bySide(kOwnSide + 1, [&](int side) { return out.firstVertex(patch.around[side]); });
     Triangle* triangles = out.firstTriangle(index);
     int written = 0;
-    for (int i = team.lane(); i - team.lane() < patch.edge_count; i += Team::kLanes) {
-      const bool real = i < patch.edge_count;
-      const DualEdge edge = real ? edges[sheet.firsts[index].first + i] : DualEdge{};
+    for (int i = team.lane(); i - team.lane() < count; i += Team::kLanes) {
+      const bool real = i < count;
+      const DualEdge edge = real ? own[i] : DualEdge{};
       Triangle* to = triangles + team.take(written, real ? 2 * edge.quads() : 0);
       if (!real) continue;
       if (edge.isFan()) {
@@ -42,7 +54,7 @@ struct WriteDual {
         continue;
       }
       const auto corner = [&](int n) {
-        return out.firstVertex(patch.around[edge.words[n] >> DualEdge::kSideShift]) +
+        return first_vertex_on[edge.words[n] >> DualEdge::kSideShift] +
                static_cast<Index>(edge.words[n] & lowBits(DualEdge::kSideShift));
       };
       putQuad(to, corner(0), corner(1), corner(2), corner(3));

@@ -72,8 +72,8 @@ struct CancelExcess {
       const std::uint64_t own = sheet.firsts[index].first + i;
       const LinkInfo info = smoothing.infos[own];
       if (info.has(LinkInfo::kCap)) continue;
-      smoothing.depths[own] =
-          info.allowed(smoothing.depths[own] - step, sheet.setting.placement.margin);
+      smoothing.depths[own] = scalar::allowedDepth(
+          smoothing.depths[own] - step, info.has(LinkInfo::kThin), sheet.setting.placement.margin);
     }
   }
 };

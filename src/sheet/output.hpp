@@ -32,14 +32,10 @@ struct VertexWriter {
     const Placement& placement = sheet.setting.placement;
     const Triple sample =
         scalar::sampleAt(sheet.setting.lattice.inField(patch.first + edgeSample(id)));
-    const Triple position = scalar::transform(
-        placement.rows, placement.offset,
-        plus(scalar::mulAdd(scalar::spread(placement.pivot), -1.0F, sample), offset));
+    const Triple position = scalar::positionInCell(placement, sample, offset);
     out.vertices.positions[vertex] = {position.x, position.y, position.z};
     if (out.vertices.normals != nullptr) {
-      const Triple turned = scalar::transform(placement.normal_rows, normal);
-      const Triple unit = scalar::scaled(
-          turned, placement.outward * scalar::inverseRoot(scalar::dot(turned, turned)));
+      const Triple unit = scalar::normalFromCells(placement, normal);
       out.vertices.normals[vertex] = {unit.x, unit.y, unit.z};
     }
     if (out.vertices.colors != nullptr) {

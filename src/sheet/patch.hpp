@@ -10,6 +10,7 @@
 //                         all the counts to `total`. It hands out places in order.
 //   sum(x), least(x), all(x)
 //   list(patch, runs)     The ids of the patch's edges or cells, in the order of their numbers.
+//   bySide(count, f)      An array of f(side), for the first `count` sides.
 //
 // All of a team's lanes must make each of these calls together.
 #pragma once

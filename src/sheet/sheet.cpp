@@ -47,7 +47,7 @@ TeamStage forItsType(const FindLabels<std::uint8_t>& stage) {
 template <class Item>
 Item* Sheet::reserve(std::size_t array, std::size_t count) {
   while (buffers_.size() <= array) buffers_.push_back(processor_.makeBuffer());
-  return static_cast<Item*>(buffers_[array]->reserve((count + 1) * sizeof(Item)));
+  return static_cast<Item*>(buffers_[array]->reserve((count + kSpareItems) * sizeof(Item)));
 }
 
 template <class Item>

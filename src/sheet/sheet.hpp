@@ -38,7 +38,9 @@ class Sheet {
   };
   // clang-format on
 
-  /// With one item more, for a scan's total or the empty patch.
+  /// After each array: room for a scan's total, the empty patch, or the rest of a SIMD vector.
+  static constexpr std::size_t kSpareItems = 16;
+
   template <class Item>
   Item* reserve(std::size_t array, std::size_t count);
   template <class Item>

@@ -37,23 +37,27 @@ struct LinkInfo {
   static constexpr unsigned kForward = 1U << 10;
   static constexpr unsigned kCap = 1U << 11;
   /// Its inside sample is a wall or a rod one sample thick, which must not be worn to nothing.
-  static constexpr unsigned kThin = 1U << 12;
+  static constexpr int kThinBit = 12;
+  static constexpr unsigned kThin = 1U << kThinBit;
 
   METAMARCH_HD unsigned kind(int link) const { return bits >> 2 * link & 3; }
   METAMARCH_HD int axis() const { return bits >> 8 & 3; }
   METAMARCH_HD bool has(unsigned flag) const { return (bits & flag) != 0; }
-
-  METAMARCH_HD float allowed(float depth, float margin) const {
-    constexpr float kLeastThinDepth = 0.15F;
-    return clamped(depth, has(kThin) ? kLeastThinDepth : margin, 1 - margin);
-  }
 };
 
-/// A crossing's mean curvature, and its derivative by the depth, which is 0 if it may not move.
+/// As scalar::Bending.
 struct alignas(8) Bend {
   float curvature;
   float stiffness;
 };
+
+}  // namespace metamarch::sheet
+
+namespace metamarch::scalar {
+#include "sheet/smoothing-inl.hpp"
+}  // namespace metamarch::scalar
+
+namespace metamarch::sheet {
 
 struct SmoothingView {
   Links* links;
@@ -61,6 +65,15 @@ struct SmoothingView {
   float* depths;
   float* speeds;  ///< Null if there are no passes.
   Bend* bends;
+
+  METAMARCH_HD void findNeighbors(Index own, scalar::Neighbor (&around)[4]) const {
+    const Links own_links = links[own];
+    const LinkInfo info = infos[own];
+    METAMARCH_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      around[i] = scalar::Neighbor::of(static_cast<float>(info.kind(i)), depths[own_links.to[i]]);
+    }
+  }
 };
 
 /// Finds each crossing's neighbours, and its depth to start from.
@@ -132,65 +145,17 @@ struct LinkCrossings {
   }
 };
 
-/// The curve through a crossing in one grid plane, in cells.
-struct Slice {
-  float left;  ///< How far to each side the neighbours are.
-  float right;
-  float left_depth;
-  float right_depth;
-  bool whole;
-
-  /// `along` is 0 for u and 1 for v.
-  METAMARCH_HD Slice(const float* depths, const Links& links, LinkInfo info, int along)
-      : whole(info.kind(2 * along) != kNoLink && info.kind(2 * along + 1) != kNoLink) {
-    place(info.kind(2 * along), depths[links.to[2 * along]], left, left_depth);
-    place(info.kind(2 * along + 1), depths[links.to[2 * along + 1]], right, right_depth);
-  }
-
-  /// The sum keeps it finite where the crossing has no neighbour.
-  METAMARCH_HD float slope() const { return (right_depth - left_depth) / (left + right + 1e-9F); }
-
- private:
-  /// By arithmetic, since a branch on the kind would be mispredicted.
-  static METAMARCH_HD void place(unsigned kind, float its_depth, float& aside, float& depth) {
-    const auto low = static_cast<float>(kind & 1);
-    const auto high = static_cast<float>(kind >> 1);
-    aside = 1 - low + (low - high) * its_depth;
-    depth = high - low * high + (1 - low - high + 2 * low * high) * its_depth;
-  }
-};
-
 /// For each crossing.
 struct MeasureBends {
   SmoothingView smoothing;
-  /// For each axis of an edge, the squares of a cell's length along it over those along u and v,
-  /// and the inverse of that length.
-  Float3 shapes[3];
+  Float3 shapes[3];  ///< For each axis of an edge, as scalar::Bending::of takes it.
 
   METAMARCH_HD void operator()(Index own) const {
-    const Links links = smoothing.links[own];
-    const LinkInfo info = smoothing.infos[own];
-    const Float3 shape = shapes[info.axis()];
-    const float depth = smoothing.depths[own];
-    Bend bend{};
-    float steepness = 1;
-    int slices = 0;
-    METAMARCH_UNROLL
-    for (int along = 0; along < 2; ++along) {
-      // The curvature of a graph h(x) is h'' / (1 + h'^2)^(3/2). The last root is left for below.
-      const Slice slice(smoothing.depths, links, info, along);
-      const float aspect = along == 0 ? shape.x : shape.y;
-      const float slope = slice.slope();
-      const float steep = slope * slope * aspect;
-      const float weight =
-          slice.whole ? aspect / ((slice.left * slice.right + 1e-3F) * (1 + steep)) : 0;
-      bend.curvature += weight * (depth - slice.left_depth - slope * slice.left);
-      bend.stiffness += weight;
-      steepness += steep;
-      slices += slice.whole ? 1 : 0;
-    }
-    const float factor = scalar::inverseRoot(steepness) * (slices == 1 ? 2 * shape.z : shape.z);
-    smoothing.bends[own] = {bend.curvature * factor, bend.stiffness * factor};
+    scalar::Neighbor around[4];
+    smoothing.findNeighbors(own, around);
+    const scalar::Bending bend = scalar::Bending::of(
+        smoothing.depths[own], around, scalar::spread(shapes[smoothing.infos[own].axis()]));
+    smoothing.bends[own] = {bend.curvature, bend.stiffness};
   }
 };
 
@@ -201,21 +166,19 @@ struct Slide {
   float margin;
 
   METAMARCH_HD void operator()(Index own) const {
-    // A chequered pattern is the stiffest, and would grow at a rate of 1/4 or more.
-    constexpr float kRate = 0.17F;
-    const Bend bend = smoothing.bends[own];
-    if (bend.stiffness == 0) return;
+    const auto bending = [&](Index crossing) {
+      const Bend bend = smoothing.bends[crossing];
+      return scalar::Bending{bend.curvature, bend.stiffness};
+    };
+    const scalar::Bending here = bending(own);
     const Links links = smoothing.links[own];
     float inflow = 0;
     METAMARCH_UNROLL
-    for (int i = 0; i < 4; ++i) {
-      const Bend other = smoothing.bends[links.to[i]];
-      const float flow = (other.curvature - bend.curvature) / (other.stiffness + bend.stiffness);
-      inflow += other.stiffness > 0 ? flow : 0;
-    }
+    for (int i = 0; i < 4; ++i) inflow += here.inflowFrom(bending(links.to[i]));
     const float depth = smoothing.depths[own];
-    const float step = momentum * smoothing.speeds[own] + kRate * (1 + momentum) * inflow;
-    const float moved = smoothing.infos[own].allowed(depth + step, margin);
+    const float moved =
+        scalar::allowedDepth(depth + scalar::slideBy(smoothing.speeds[own], inflow, momentum),
+                             smoothing.infos[own].has(LinkInfo::kThin), margin);
     smoothing.depths[own] = moved;
     smoothing.speeds[own] = moved - depth;
   }
@@ -229,16 +192,16 @@ struct UpdateCrossings {
   bool keeps_gradients;
 
   METAMARCH_HD void operator()(Index own) const {
-    const Links links = smoothing.links[own];
     const LinkInfo info = smoothing.infos[own];
     if (keeps_gradients) {
       const Float3 old = crossings[own].normal;
       if (fabsf(old.x) + fabsf(old.y) + fabsf(old.z) != 1) return;
     }
-    const Triple normal =
-        fromEdgeFrame(info.axis(), -Slice(smoothing.depths, links, info, 0).slope(),
-                      -Slice(smoothing.depths, links, info, 1).slope(),
-                      info.has(LinkInfo::kForward) ? 1.0F : -1.0F);
+    scalar::Neighbor around[4];
+    smoothing.findNeighbors(own, around);
+    const Triple normal = fromEdgeFrame(info.axis(), -scalar::slopeBetween(around[0], around[1]),
+                                        -scalar::slopeBetween(around[2], around[3]),
+                                        info.has(LinkInfo::kForward) ? 1.0F : -1.0F);
     const Triple unit = scalar::scaled(normal, scalar::inverseRoot(scalar::dot(normal, normal)));
     crossings[own] = {{unit.x, unit.y, unit.z}, smoothing.depths[own]};
   }

@@ -13,6 +13,7 @@ namespace metamarch::sheet {
 /// axis adds a constant. It also stands for the cell and the edges that start at the sample.
 using Spot = int;
 inline constexpr int kSpotsAlong = kBrickCells + 2;
+inline constexpr int kSpots = kSpotsAlong * kSpotsAlong * kSpotsAlong;
 
 METAMARCH_HD constexpr Spot spotStep(int axis) {
   return axis == 0 ? 1 : axis == 1 ? kSpotsAlong : kSpotsAlong * kSpotsAlong;
@@ -25,6 +26,7 @@ METAMARCH_HD constexpr Spot spotOf(int id) {
 
 /// A brick and its 26 neighbours are its sides, numbered with x fastest.
 inline constexpr int kSides = 27;
+inline constexpr int kOwnSide = 13;
 
 /// Seen along an edge's axis, with u and v the next two axes, four cells lie round the edge, and
 /// four walls (cell faces) between those:
@@ -68,14 +70,14 @@ struct alignas(32) PlainLoop {
   static constexpr int kMostEdges = 6;
 
   std::uint32_t codes;  ///< Five bits for each edge: its inside corner, and above that its axis.
-  std::uint8_t spots[kMostEdges];  ///< As CellEdge::spot.
-  std::uint8_t axes[kMostEdges];
+  std::uint16_t places[kMostEdges];  ///< CellEdge::spot, plus kSpots times the axis.
+  std::uint8_t inside;
   std::uint8_t count;
 };
 
 struct Tables {
   /// For each spot, its side times 512, plus its id in that brick.
-  std::uint16_t spots[kSpotsAlong * kSpotsAlong * kSpotsAlong];
+  std::uint16_t spots[kSpots];
   CellEdge edges[kCellEdges][2];    ///< By whether it starts inside.
   std::uint8_t starts[kCellEdges];  ///< The corner that each edge starts at.
   Wall walls[kCellEdges][2];        ///< For cell q round the edge: walls q - 1 and q.
@@ -144,7 +146,7 @@ constexpr CellPattern patternOf(int inside, const CellCase& own, const CellCase&
 }
 
 constexpr PlainLoop plainLoopOf(int inside, const CellPattern& pattern) {
-  PlainLoop loop{};
+  PlainLoop loop{0, {}, static_cast<std::uint8_t>(inside), 0};
   int edges[kCellEdges] = {};
   int count = 0;
   for (int edge = 0; edge < kCellEdges; ++edge) {
@@ -154,8 +156,8 @@ constexpr PlainLoop plainLoopOf(int inside, const CellPattern& pattern) {
     const int edge = edges[slot < count ? slot : 0];
     const int corner = (inside >> edgeStart(edge) & 1) != 0 ? edgeStart(edge) : edgeEnd(edge);
     loop.codes |= (corner | edgeAxis(edge) << 3) << 5 * slot;
-    loop.spots[slot] = static_cast<std::uint8_t>(cellEdge(edge, true).spot);
-    loop.axes[slot] = static_cast<std::uint8_t>(edgeAxis(edge));
+    loop.places[slot] =
+        static_cast<std::uint16_t>(cellEdge(edge, true).spot + kSpots * edgeAxis(edge));
   }
   if (pattern.ambiguous == 0 && !pattern.diagonal) loop.count = static_cast<std::uint8_t>(count);
   return loop;
@@ -170,7 +172,7 @@ inline constexpr PlainLoop kPlainLoop = plainLoopOf(Case, kPattern<Case>);
 template <int... Cases>
 constexpr Tables makeTables(std::integer_sequence<int, Cases...>) {
   Tables tables{{}, {}, {}, {}, {}, {kPattern<Cases>...}, {kPlainLoop<Cases>...}};
-  for (Spot spot = 0; spot < kSpotsAlong * spotStep(2); ++spot) {
+  for (Spot spot = 0; spot < kSpots; ++spot) {
     int side = 0;
     int id = 0;
     for (int axis = 2; axis >= 0; --axis) {

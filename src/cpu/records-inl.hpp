@@ -1,0 +1,56 @@
+// Moves small records between arrays and SIMD vectors. A vector's worth is always read or written.
+#if defined(METAMARCH_CPU_RECORDS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef METAMARCH_CPU_RECORDS_INL
+#undef METAMARCH_CPU_RECORDS_INL
+#else
+#define METAMARCH_CPU_RECORDS_INL
+#endif
+
+#include "cpu/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace metamarch::cpu::HWY_NAMESPACE {
+
+HWY_INLINE Integers integers(int value) {
+  return hn::Set(Tag<std::int32_t>{}, value);
+}
+
+HWY_INLINE Integers loadIntegers(const void* from) {
+  return hn::LoadU(Tag<std::int32_t>{}, static_cast<const std::int32_t*>(from));
+}
+
+HWY_INLINE Integers select(Mask mask, Integers a, Integers b) {
+  return hn::IfThenElse(hn::RebindMask(Tag<std::int32_t>{}, mask.raw), a, b);
+}
+
+/// Records of three floats and one more word.
+struct Records {
+  Triple xyz;
+  Real last;
+
+  template <class Record>
+  static HWY_INLINE Records load(const Record* from) {
+    static_assert(sizeof(Record) == 4 * sizeof(float));
+    Records r;
+    hn::LoadInterleaved4(Tag<float>{}, reinterpret_cast<const float*>(from), r.xyz.x.raw,
+                         r.xyz.y.raw, r.xyz.z.raw, r.last.raw);
+    return r;
+  }
+
+  static HWY_INLINE Records of(Triple xyz, Integers word) {
+    return {xyz, hn::BitCast(Tag<float>{}, word)};
+  }
+
+  HWY_INLINE Integers word() const { return hn::BitCast(Tag<std::int32_t>{}, last.raw); }
+
+  template <class Record>
+  HWY_INLINE void store(Record* to) const {
+    hn::StoreInterleaved4(xyz.x.raw, xyz.y.raw, xyz.z.raw, last.raw, Tag<float>{},
+                          reinterpret_cast<float*>(to));
+  }
+};
+
+}  // namespace metamarch::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
