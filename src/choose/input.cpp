@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "choose/label_list.hpp"
+#include "choose/label_map.hpp"
 #include "choose/particles.hpp"
 #include "choose/volume_choices.hpp"
 #include "io/file.hpp"
@@ -176,8 +177,21 @@ struct Input::State {
     return chooseFor(particles, options, frames() > 1);
   }
 
+  /// Whether the last of several frames is a field. One that cannot be read fails when it is
+  /// loaded.
+  bool endsAsField() const {
+    if (frames() == 1) return false;
+    try {
+      const Source last = read(frames() - 1).source;
+      const auto* volume = std::get_if<Volume>(&last);
+      return volume != nullptr && isTelling(*volume) && kindOf(*volume) == VolumeKind::kField;
+    } catch (const Error&) {
+      return false;
+    }
+  }
+
   Choices choose(const Volume& volume) const {
-    return chooseForVolume(volume, options, readsLayers(*file));
+    return chooseForVolume(volume, options, readsLayers(*file), [this] { return endsAsField(); });
   }
 
   /// Chooses from one frame, whichever is being loaded, so that every process that shares a

@@ -31,10 +31,13 @@ Choices chooseForField(const Volume& volume, const InputOptions& options) {
 
 }  // namespace
 
-Choices chooseForVolume(const Volume& volume, const InputOptions& options, bool segmented) {
+Choices chooseForVolume(const Volume& volume, const InputOptions& options, bool segmented,
+                        const std::function<bool()>& ends_as_field) {
   requireOnHost(volume);
-  const VolumeKind kind = segmented || options.labels ? VolumeKind::kLabels : kindOf(volume);
-  if (kind == VolumeKind::kField) return chooseForField(volume, options);
+  const bool told = segmented || options.labels;
+  const VolumeKind kind = told ? VolumeKind::kLabels : kindOf(volume);
+  if (kind == VolumeKind::kField || (!told && ends_as_field()))
+    return chooseForField(volume, options);
   Choices choices;
   if (kind == VolumeKind::kLabels && allowsLabels(options)) {
     choices.level = chooseLevel(volume);

@@ -1,6 +1,8 @@
 // All that is chosen for a volume that was given no level.
 #pragma once
 
+#include <functional>
+
 #include "metamarch/input.hpp"
 
 namespace metamarch {
@@ -12,7 +14,8 @@ inline bool allowsLabels(const InputOptions& options) {
 }
 
 /// There is always a level, even where labels take its place. `segmented` says that the file names
-/// segments.
-Choices chooseForVolume(const Volume& volume, const InputOptions& options, bool segmented);
+/// segments. `ends_as_field` is asked only about a mask or labels: a simulation may start from one.
+Choices chooseForVolume(const Volume& volume, const InputOptions& options, bool segmented,
+                        const std::function<bool()>& ends_as_field);
 
 }  // namespace metamarch

@@ -158,6 +158,11 @@ class Segmentation(LabelTest):
             self.assertIn(cause, self.stderr)
             self.call("info", self.layered(key), "--iso=0.5")
 
+    def test_a_name_picks_one_part_and_a_number_that_label_in_every_layer(self) -> None:
+        source = self.layered()
+        self.assertEqual(self.parts(source, "--labels=Hüfte,Lung, left"), ["Lung, left", "Hüfte"])
+        self.assertEqual(self.parts(source, "--labels=1"), [self.ODD_NAME, "Hüfte"])
+
     def test_an_unknown_label_gets_a_list_of_those_there_are(self) -> None:
         for item in ("liver", "3", "0"):
             self.call("info", self.layered(), "--labels", f"1,{item}", status=1)
@@ -234,6 +239,11 @@ class Choosing(LabelTest):
             self.assertEqual((info["iso"], info["inside"]), ((inside + outside) / 2, side))
             self.assertEqual(("labels" in info, info["smooth"] > 0), (False, True))
 
+    def test_a_simulation_that_starts_from_a_mask_is_a_field(self) -> None:
+        r = distances()
+        info = self.info(self.save("a.npy", np.stack([1.0 * (r < 8), np.exp(-r / 8)])))
+        self.assertEqual(("labels" in info, info["smooth"], info["iso"]), (False, 0, 0.5))
+
     def test_flags_overrule_the_choices(self) -> None:
         source = self.save("a.npy", distances() < 8)
         for flag, has_labels, smooth in (("--iso=0.5", False, 0), ("--smooth=3", True, 3)):
@@ -257,6 +267,18 @@ class Choosing(LabelTest):
                 self.assertEqual(len(info.get("labels", [])), counts.get(path.name, 0))
                 self.assertEqual(info.get("inside") == "both", path.name == "benzene-homo.cube")
                 self.assertNotEqual(info.get("unknown"), "skip")
+
+
+class Meshing(LabelTest):
+    def test_the_list_picks_parts_by_exact_number(self) -> None:
+        source = self.save("a.npy", three_boxes([BIG, BIG + 1, BIG + 2], "u8"))
+        self.assertEqual(self.parts(source), [BIG, BIG + 1, BIG + 2])
+        self.assertRegex(self.stderr, r"chose a part for each label.*\n.*passes of smoothing")
+        self.assertEqual(self.parts(source, f"--labels={BIG + 2},{BIG}"), [BIG, BIG + 2])
+
+    def test_a_label_that_appears_later_in_a_sequence_gets_its_part(self) -> None:
+        frames = np.stack([three_boxes([1], "u1"), three_boxes([1, 5], "u1")])
+        self.assertEqual(self.parts(self.save("a.npy", frames), "--frame=1"), [1, 5])
 
 
 if __name__ == "__main__":
