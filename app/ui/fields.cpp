@@ -10,7 +10,7 @@
 namespace metamarch::ui {
 namespace {
 
-constexpr float kLabelWidth = 72;
+constexpr float kLabelWidth = 74;
 constexpr const char* kPicker = "picker";
 
 /// Draws the label, and returns the id for the widget that follows it.
@@ -159,26 +159,29 @@ bool vector(const char* label, Vec3& value, const Range& range, std::string_view
   fieldLabel(label);
   const float gap = px(2);
   const float width = std::floor((ImGui::GetContentRegionAvail().x - 2 * gap) / 3);
+  // Long numbers are drawn smaller, or they would run into the axes' marks.
+  const bool crowded = std::ranges::any_of(value, [&](double part) {
+    std::array<char, 64> digits{};
+    std::snprintf(digits.data(), digits.size(), range.format.c_str(), part);
+    return sizeOfText(digits.data()).x > width - px(8);
+  });
+  const float height = ImGui::GetFrameHeight();
+  const WithFont font(crowded ? Font::kSmall : Font::kBody);
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
+                      ImVec2(px(4), (height - ImGui::GetFontSize()) / 2));
   bool changed = false;
   for (int axis = 0; axis < 3; ++axis) {
     if (axis > 0) ImGui::SameLine(0, gap);
     const std::string name = std::string("##") + label + '/' + "xyz"[axis];
     ImGui::SetNextItemWidth(width);
-    // A long number is drawn smaller, or it would run into the axis's mark.
-    std::array<char, 64> digits{};
-    std::snprintf(digits.data(), digits.size(), range.format.c_str(), value[axis]);
-    const float height = ImGui::GetFrameHeight();
-    const WithFont font(sizeOfText(digits.data()).x > width - px(8) ? Font::kSmall : Font::kBody);
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
-                        ImVec2(px(4), (height - ImGui::GetFontSize()) / 2));
     changed |= drag(name.c_str(), value[axis], range);
-    ImGui::PopStyleVar();
     const ImVec2 min = ImGui::GetItemRectMin();
     ImGui::GetWindowDrawList()->AddRectFilled({min.x, min.y + px(6)},
                                               {min.x + px(2), ImGui::GetItemRectMax().y - px(6)},
                                               color::kAxes[axis]);
     endField(name, tip);
   }
+  ImGui::PopStyleVar();
   return changed;
 }
 

@@ -30,7 +30,14 @@ void Studio::runPending() {
   while (!pending_.empty()) {
     for (const auto& work : std::exchange(pending_, {})) attempt([&] { work(*this); });
   }
-  if (!dialog) document.dialog_parts.reset();
+  if (dialog || !document.dialog_parts) return;
+  document.dialog_parts.reset();
+  export_choices.separate_parts = separated_before_;
+}
+
+void Studio::singleOut(const Segment& part) {
+  document.dialog_parts = PartFilter::only(part);
+  separated_before_ = std::exchange(export_choices.separate_parts, true);
 }
 
 void Studio::show(const std::shared_ptr<Dialog>& next) {

@@ -91,6 +91,9 @@ struct Studio {
   /// Replaces the dialog, later. Null closes it.
   void show(const std::shared_ptr<Dialog>& next);
 
+  /// Until no dialog is open, only this part is shown, and exported under its own name.
+  void singleOut(const Segment& part);
+
   /// Shows what `work` throws as an error, and returns whether it went well.
   bool attempt(const std::function<void()>& work);
   void tell(Message::Kind kind, const std::string& text);
@@ -114,6 +117,7 @@ struct Studio {
   Settings saved_settings_;
   std::shared_ptr<Autosave> autosave_;
   int autosaved_revision_ = 0;
+  bool separated_before_ = false;  ///< ExportChoices::separate_parts before singleOut.
   std::vector<std::function<void(Studio&)>> pending_;
   std::vector<std::future<Document>> abandoned_;
 };

@@ -11,7 +11,7 @@ target_link_libraries(viewer_soak PRIVATE metamarch_viewer ${cudart})
 add_test(NAME viewer.soak COMMAND viewer_soak 100 64)
 set_tests_properties(viewer.soak PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=offscreen LABELS unsanitized)
 
-foreach(name window editing data render export_dialog)
+foreach(name window editing data parts render export_dialog)
   metamarch_add_python_test(viewer.${name} test_${name}.py)
   set_tests_properties(viewer.${name} PROPERTIES LABELS unsanitized)
 endforeach()

@@ -93,7 +93,7 @@ constexpr auto kActions = std::to_array<Action>({
      [](Studio& s) { toggle(s.document.content.look.wireframe); }, always, true},
     {"View", "Carvers on or off", plain(SDLK_x), [](Studio& s) { toggle(s.show_carvers); },
      isScene},
-    {"View", "Labels or a level", plain(SDLK_l),
+    {"View", "Labels or a level", control(SDLK_l),
      [](Studio& s) { s.document.useLabels(!s.document.content.by_labels); },
      [](Studio& s) { return s.document.isVolume(); }},
     {"View", "Play or pause", plain(SDLK_SPACE), [](Studio& s) { toggle(s.playing); },

@@ -13,7 +13,7 @@ namespace {
 
 using ui::px;
 
-constexpr std::size_t kLeastPartRows = 6;
+constexpr std::size_t kLeastPartRows = 7;
 constexpr std::size_t kPartsToSearch = 10;  ///< More than this get a field to search in.
 
 std::string captionOf(const Segment& part) {
@@ -92,7 +92,7 @@ void drawPartRow(Studio& studio, const LabelCount& count, int row, const MeshInf
   if (tintedIcon(ui::icon::kExport, "export part" + id, "Export this part",
                  pointed_at || alone ? ui::color::kText : 0)) {
     studio.later([part](Studio& s) {
-      s.document.dialog_parts = PartFilter::only(part);
+      s.singleOut(part);
       s.show(exportDialog());
     });
   }
