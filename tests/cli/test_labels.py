@@ -234,7 +234,12 @@ class Choosing(LabelTest):
 
     def test_other_masks_get_a_level_and_smoothing(self) -> None:
         ball = distances() < 8
-        for outside, inside, side in ((0, 0.5, "above"), (-1, 1, "above"), (100, 200, "above"), (1, 0, "below")):
+        for outside, inside, side in (
+            (0, 0.5, "above"),
+            (-1, 1, "above"),
+            (100, 200, "above"),
+            (1, 0, "below"),
+        ):
             info = self.info(self.save("a.npy", np.where(ball, inside, outside)))
             self.assertEqual((info["iso"], info["inside"]), ((inside + outside) / 2, side))
             self.assertEqual(("labels" in info, info["smooth"] > 0), (False, True))
@@ -257,8 +262,21 @@ class Choosing(LabelTest):
     @unittest.skipUnless((REAL / "more-files").exists(), "the real files are absent")
     def test_real_files(self) -> None:
         counts = {"example_seg.nii.gz": 41, "SegmentationOverlapping.seg.nrrd": 8}
-        counts |= dict.fromkeys(["brain1_label.nrrd", "surface.nii.gz", "BallBinary30x30x30.nhdr"], 1)
-        endings = (".gz", ".nii", ".nrrd", ".nhdr", ".mha", ".map", ".ccp4", ".cube", ".npy", ".vtk")
+        counts |= dict.fromkeys(
+            ["brain1_label.nrrd", "surface.nii.gz", "BallBinary30x30x30.nhdr"], 1
+        )
+        endings = (
+            ".gz",
+            ".nii",
+            ".nrrd",
+            ".nhdr",
+            ".mha",
+            ".map",
+            ".ccp4",
+            ".cube",
+            ".npy",
+            ".vtk",
+        )
         paths = [path for path in REAL.glob("*files/*") if path.suffix in endings]
         self.assertGreater(len(paths), 20)
         for path in [*paths, *REAL.glob("*files/*int*.raw")]:

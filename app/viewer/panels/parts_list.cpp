@@ -26,9 +26,9 @@ std::string captionOf(const Segment& part) {
 /// Those whose name or label holds the text, in any case.
 std::vector<const LabelCount*> findParts(std::span<const LabelCount> parts,
                                          const std::string& text) {
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+  const auto alike = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
   const auto holds = [&](const std::string& words) {
-    return !std::ranges::search(words, text, {}, lower, lower).empty();
+    return std::search(words.begin(), words.end(), text.begin(), text.end(), alike) != words.end();
   };
   std::vector<const LabelCount*> found;
   for (const LabelCount& part : parts) {

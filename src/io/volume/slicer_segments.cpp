@@ -48,7 +48,7 @@ Segment parseSegment(std::uint32_t number, const std::map<std::string, std::stri
   Segment segment{.label = {1}};
   std::uint64_t layer = keys.contains("LabelValue") && layers == 1 ? 0 : number;
   for (const auto& [key, value] : keys) {
-    const std::string what = quote(prefix + '_' + key);
+    const std::string what = quote(std::string(prefix).append("_").append(key));
     if (key == "Name") segment.name = decodeName(value);
     if (key == "Color") segment.color = parseSegmentColor(value, what);
     if (key == "Layer") layer = parseCount(trim(value), what);
