@@ -29,9 +29,9 @@ bench::Workload withOptions(bench::Workload workload, const InputOptions& asked)
 }
 
 void printHeading(const std::string& device) {
-  std::printf("%s\n\n%-14s %7s %10s %10s %9s %8s  %8s %8s %8s %8s %8s\n", device.c_str(), "case",
-              "samples", "vertices", "triangles", "median ms", "floor ms", "field", "classify",
-              "scan", "generate", "work MiB");
+  std::printf("%s\n\n%-14s %7s %10s %10s %9s %8s  %8s %8s %8s %8s %8s %8s\n", device.c_str(),
+              "case", "samples", "vertices", "triangles", "median ms", "floor ms", "field",
+              "classify", "scan", "generate", "smooth", "work MiB");
 }
 
 void printRow(const std::string& name, const bench::Measurement& result) {
@@ -45,8 +45,8 @@ void printRow(const std::string& name, const bench::Measurement& result) {
   } else {
     std::printf("%8s", "-");
   }
-  std::printf("  %8.3f %8.3f %8.3f %8.3f %8.1f\n", stages.field, stages.classify, stages.scan,
-              stages.generate, static_cast<double>(info.working_bytes) / (1 << 20));
+  std::printf("  %8.3f %8.3f %8.3f %8.3f %8.3f %8.1f\n", stages.field, stages.classify, stages.scan,
+              stages.generate, stages.smooth, static_cast<double>(info.working_bytes) / (1 << 20));
   std::fflush(stdout);
 }
 
@@ -66,7 +66,8 @@ Json jsonOf(const std::string& name, const bench::Measurement& result, Backend b
            {{"field", stages.field},
             {"classify", stages.classify},
             {"scan", stages.scan},
-            {"generate", stages.generate}}},
+            {"generate", stages.generate},
+            {"smooth", stages.smooth}}},
           {"working_bytes", info.working_bytes},
           {"gpu_bytes", backend == Backend::kCuda ? Json(result.gpu_bytes) : Json()}};
 }

@@ -99,7 +99,7 @@ void Interface::drawStudio(Studio& studio, const Readings& readings, float top) 
   if (studio.document.needs_framing) studio.document.frameSubject(studio.view_size);
 
   beginPane("subject", {0, top}, {left, height});
-  studio.document.data() != nullptr ? drawDataPanel(studio, readings) : drawScenePanel(studio);
+  studio.document.data() != nullptr ? drawDataPanel(studio) : drawScenePanel(studio);
   ImGui::End();
   beginPane("settings", {display.x - right, top}, {right, height});
   drawSettingsPanel(studio, readings);

@@ -243,6 +243,19 @@ TEST(Parts, ThoseThatWereNotAskedForAreListedAndHidden) {
   EXPECT_EQ(listedIn(document.job()), "a b ");
 }
 
+TEST(Parts, TheLobesInTheListAreThoseOfTheMesh) {
+  const std::array<float, 8> samples{1, 0, 0, 0, 0, 0, 0, -1};
+  Mesh mesh;
+  Mesher({.backend = Backend::kCpu})
+      .mesh(Volume{.data = samples.data(), .dims = {2, 2, 2}},
+            {.level = 0.5, .inside = Inside::kBoth}, mesh);
+  ASSERT_EQ(mesh.parts.size(), kLobes.size());
+  for (std::size_t i = 0; i < kLobes.size(); ++i) {
+    const Part& part = mesh.parts[i];
+    EXPECT_EQ(kLobes[i].segment, (Segment{part.label, part.layer, part.name, part.color}));
+  }
+}
+
 TEST(Autosave, IsOfferedOnlyOnceItsOwnerIsGone) {
   const std::filesystem::path parent =
       testing::TempDir() + "metamarch-autosave-" + std::to_string(getpid());

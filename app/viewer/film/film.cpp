@@ -19,7 +19,7 @@ std::filesystem::path pathOf(const FilmPlan& plan, int frame) {
 
 Shot shotOf(const Document& document, glm::ivec2 size, Quality quality) {
   return {.camera = document.camera,
-          .look = document.content.look,
+          .look = document.look(),
           .subject = document.subject(),
           .size = size,
           .quality = quality,

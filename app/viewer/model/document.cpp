@@ -30,6 +30,7 @@ void selectParts(const PartFilter& filter, bool by_labels, const DataSet::Frame&
       if (filter.shows(count.segment)) options.labels->segments.push_back(count.segment);
     }
   } else if (options.inside == Inside::kBoth && options.level) {
+    // One lobe is one side of a level, and none is a level that no value reaches.
     const bool positive = filter.shows(kLobes[0].segment);
     const bool negative = filter.shows(kLobes[1].segment);
     if (positive && negative) return;
@@ -217,11 +218,19 @@ bool Document::moves() const {
 }
 
 bool Document::hasColors() const {
-  if (content.by_labels || job().options.inside == Inside::kBoth) return true;
+  if (content.by_labels || content.inside == Inside::kBoth) return true;
   if (const auto* particles = std::get_if<Particles>(source_.get()))
     return !particles->colors.empty();
   return std::ranges::any_of(content.scene.elements,
                              [](const Element& element) { return element.color.has_value(); });
+}
+
+Look Document::look() const {
+  Look look = content.look;
+  if (content.inside != Inside::kBoth) return look;
+  const bool positive = dialog_parts.value_or(content.parts).shows(kLobes[0].segment);
+  look.color = colorOf(kLobes[positive ? 0 : 1].segment);
+  return look;
 }
 
 void Document::useLabels(bool on) {

@@ -76,6 +76,8 @@ class Document {
   std::size_t frameIndex() const;
   bool moves() const;
   bool hasColors() const;
+  /// Content::look, tinted like the lobe of an orbital if only one is on show.
+  Look look() const;
   Element* selection();
 
   /// Meshes a volume by its labels, or at its level. Throws Error if its values are not whole.

@@ -8,9 +8,9 @@
 
 namespace metamarch::viewer {
 
-/// The two parts of Inside::kBoth.
-inline const std::vector<LabelCount> kLobes{{{.label = {1}, .name = "Positive"}},
-                                            {{.label = {1, true}, .name = "Negative"}}};
+/// The two parts of Inside::kBoth, as a mesh names and colours them.
+inline const std::vector<LabelCount> kLobes{{{{1}, 0, "positive", Color{72, 132, 226}}},
+                                            {{{1, true}, 0, "negative", Color{229, 96, 77}}}};
 
 /// A rule and its exceptions. A label that first appears in a later frame follows the rule.
 struct PartFilter {

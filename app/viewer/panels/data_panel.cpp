@@ -101,14 +101,14 @@ void drawClipRange(const char* label, double& low, double& high, ImU32 tint) {
 
 }  // namespace
 
-void drawDataPanel(Studio& studio, const Readings& readings) {
+void drawDataPanel(Studio& studio) {
   const DataSet& data = *studio.document.data();
   Content& content = studio.document.content;
   drawFacts(studio.document, data);
   drawChoices(studio.document);
   if (data.isVolume()) {
     drawVolumeSurface(studio);
-    drawPartsList(studio, readings.feed.mesh().info());
+    drawPartsList(studio);
   } else {
     ui::section("Surface");
     ui::slider("Radius", content.cut.radius_scale,

@@ -25,11 +25,11 @@ void drawInspector(Studio& studio);
 /// A checkbox for a box of the world, and its corners.
 void drawBounds(const Document& document, std::optional<Box>& bounds);
 /// What is in a data file, with its histogram and clipping box.
-void drawDataPanel(Studio& studio, const Readings& readings);
+void drawDataPanel(Studio& studio);
 /// Which surface to make of a volume: its labels, or a level and a side.
 void drawVolumeSurface(Studio& studio);
-/// The document's parts, if it has any, in the colours that they have in the mesh on show.
-void drawPartsList(Studio& studio, const MeshInfo& shown);
+/// The document's parts, if it has any.
+void drawPartsList(Studio& studio);
 /// Meshing, look and speed.
 void drawSettingsPanel(Studio& studio, const Readings& readings);
 void drawTimeline(Studio& studio);

@@ -26,7 +26,9 @@ std::string captionOf(const Segment& part) {
 /// Those whose name or label holds the text, in any case.
 std::vector<const LabelCount*> findParts(std::span<const LabelCount> parts,
                                          const std::string& text) {
-  const auto alike = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
+  const auto alike = [](unsigned char a, unsigned char b) {
+    return std::tolower(a) == std::tolower(b);
+  };
   const auto holds = [&](const std::string& words) {
     return std::search(words.begin(), words.end(), text.begin(), text.end(), alike) != words.end();
   };
@@ -55,14 +57,14 @@ bool eyeButton(const std::string& name, bool shown, std::string_view tip) {
                     shown ? ui::color::kMuted : ui::color::kWarning);
 }
 
-/// A part that is not in the mesh has a ring in place of its colour.
-void drawPartColor(const Segment& part, const MeshInfo& shown, ImVec2 centre) {
-  const auto meshed = std::ranges::find(shown.parts, kPartKey(part), kPartKey);
-  if (meshed != shown.parts.end()) return ui::drawSwatch(centre, px(6), meshed->color);
-  ImGui::GetWindowDrawList()->AddCircle(centre, px(6), ui::color::kMuted, 0, px(1));
+/// A hidden part has only a ring of it.
+void drawPartColor(Color color, bool visible, ImVec2 centre) {
+  if (visible) return ui::drawSwatch(centre, px(6), color);
+  ImGui::GetWindowDrawList()->AddCircle(centre, px(6), IM_COL32(color.r, color.g, color.b, 255), 0,
+                                        px(1));
 }
 
-void drawPartRow(Studio& studio, const LabelCount& count, int row, const MeshInfo& shown) {
+void drawPartRow(Studio& studio, const LabelCount& count, int row) {
   const Segment& part = count.segment;
   PartFilter& filter = studio.document.content.parts;
   const std::string id = '/' + std::to_string(row);
@@ -86,7 +88,7 @@ void drawPartRow(Studio& studio, const LabelCount& count, int row, const MeshInf
                                                     showCount(count.voxels) + " voxels";
   ui::tooltip(caption + facts +
               (alone ? "\nClick to show all again." : "\nClick to show it alone."));
-  drawPartColor(part, shown, {corner.x + px(14), corner.y + size.y / 2});
+  drawPartColor(colorOf(part), visible, {corner.x + px(14), corner.y + size.y / 2});
 
   ImGui::SameLine();
   if (tintedIcon(ui::icon::kExport, "export part" + id, "Export this part",
@@ -126,7 +128,7 @@ void drawPartsHeading(Document& document, const std::vector<const LabelCount*>& 
 
 }  // namespace
 
-void drawPartsList(Studio& studio, const MeshInfo& shown) {
+void drawPartsList(Studio& studio) {
   Document& document = studio.document;
   const std::span<const LabelCount> parts = document.parts();
   if (parts.empty()) return;
@@ -152,7 +154,7 @@ void drawPartsList(Studio& studio, const MeshInfo& shown) {
   clipper.Begin(listed.size(), row);
   while (clipper.Step()) {
     for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i)
-      drawPartRow(studio, *listed[i], i, shown);
+      drawPartRow(studio, *listed[i], i);
   }
   ImGui::PopStyleVar();
   ImGui::EndChild();

@@ -116,20 +116,21 @@ void drawLook(Studio& studio) {
 }
 
 /// A bar that is shared out between the stages, and a line for each.
-void drawStages(const StageTimes& times, double total_ms) {
-  const double rest =
-      std::max(total_ms - times.field - times.classify - times.scan - times.generate, 0.0);
+void drawStages(const StageTimes& times, double total_ms, bool smoothed) {
+  const double rest = std::max(
+      total_ms - times.field - times.classify - times.scan - times.generate - times.smooth, 0.0);
   struct Stage {
     const char* name;
     double ms;
     ImU32 tint;
     const char* tip;
   };
-  const std::array<Stage, 5> stages{{
+  const std::array<Stage, 6> stages{{
       {"Field", times.field, ui::rgb(0x6c9bff), "Finding where the surface can be."},
       {"Classify", times.classify, ui::rgb(0x5fd3c0),
        "Marking each sample there as inside or outside."},
       {"Scan", times.scan, ui::rgb(0xffc15e), "Turning counts into places in the buffers."},
+      {"Smooth", times.smooth, ui::rgb(0x9fdc6f), "Evening out the surface."},
       {"Generate", times.generate, ui::rgb(0xff7fa8), "Writing the vertices and triangles."},
       {"Hand-over", rest, ui::rgb(0xa78bfa),
        "The rest: setting up, and mapping OpenGL's buffers or copying the mesh to them."},
@@ -143,6 +144,7 @@ void drawStages(const StageTimes& times, double total_ms) {
   const ui::WithFont font(ui::Font::kSmall);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(px(6), px(2)));
   for (const Stage& stage : stages) {
+    if (!smoothed && stage.name == std::string_view("Smooth")) continue;
     const float right = at.x + width * stage.ms / total;
     list.AddRectFilled(at, {right, at.y + px(6)}, stage.tint);
     at.x = right;
@@ -165,7 +167,8 @@ void drawPerformance(const Readings& readings) {
               std::to_string(y) + " × " + std::to_string(z));
   ui::readout("Frame", milliseconds(readings.frame_ms));
   ui::readout("Meshing", milliseconds(readings.feed.status().mesh_ms));
-  drawStages(info.stage_ms, readings.feed.status().mesh_ms);
+  const MeshStatus& status = readings.feed.status();
+  drawStages(info.stage_ms, status.mesh_ms, status.options.smooth > 0);
   ImGui::PopStyleVar();
 }
 

@@ -79,7 +79,8 @@ void drawLevel(Content& content, const DataSet::Frame& frame) {
   ui::number("Level", level, {-HUGE_VAL, HUGE_VAL, ui::formatFor(range / 100), range / 500},
              "The values run from " + showNumber(histogram.min) + " to " +
                  showNumber(histogram.max) + ". Drag, or click and type.");
-  content.level = level;
+  // A drag or a typed number may pass through 0, where both sides have no surface of their own.
+  if (level != 0 || content.inside != Inside::kBoth) content.level = level;
   ui::reportNumber("level", level);
   drawSolidSide(content, frame);
 }

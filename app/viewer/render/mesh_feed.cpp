@@ -124,7 +124,8 @@ bool MeshFeed::finishOnHost() {
   }
   HostResult result = work_.get();
   const StageTimes& stages = result.info.stage_ms;
-  slow_ = slow_ && stages.field + stages.classify + stages.generate > kLongJobMs / 2;
+  slow_ =
+      slow_ && stages.field + stages.classify + stages.generate + stages.smooth > kLongJobMs / 2;
   const Stopwatch watch;
   mesh_.upload(host_mesh_, result.info);
   result.status.mesh_ms += watch.milliseconds();
