@@ -134,10 +134,10 @@ class Printing(ProgramTest):
         solid = distances() < 8
         hollow = solid & (distances() > 4)
         hollow[1, 1, 1] = True
-        expected = self.export(self.save("solid.npy", solid))
+        expected = self.export(self.save("solid.npy", solid), "a.ply", "--smooth=0")
         source = self.save("hollow.npy", hollow)
         self.assertEqual(self.export(source, "a.ply", "--drop-small", 0.01)["dropped_parts"], 1)
-        result = self.export(source, "a.ply", "--drop-small", 0.01, "--drop-inner")
+        result = self.export(source, "a.ply", "--drop-small", 0.01, "--drop-inner", "--smooth=0")
         self.assertEqual(result["triangles"], expected["triangles"])
         self.assert_near(result["volume"], expected["volume"], 1e-6)
 

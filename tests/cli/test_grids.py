@@ -14,7 +14,9 @@ class Grids(ProgramTest):
         box = np.zeros((8, 8, 8), "f2")
         box[2:6, 2:6, 2:6] = 1
         name = self.save("box.npy", box)
-        result = self.export(name, "a.ply", "--spacing", "1,2,0.5", "--origin", "-10,0,100")
+        result = self.export(
+            name, "a.ply", "--iso", 0.5, "--spacing", "1,2,0.5", "--origin", "-10,0,100"
+        )
         self.assert_near(result["bbox_min"], [-8.5, 3, 100.75], 1e-5)
         self.assert_near(result["bbox_max"], [-4.5, 11, 102.75], 1e-5)
         info = self.info(name, "--spacing", 3)
