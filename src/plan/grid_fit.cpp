@@ -84,7 +84,8 @@ double inverseSquareReach(const Scene& scene, double level) {
   return 1.01 * std::sqrt(sum / level);
 }
 
-Box fitScene(const Scene& scene, double level) {
+/// It is empty if no element can make a surface.
+Box fitLevel(const Scene& scene, double level) {
   constexpr double kFar = std::numeric_limits<double>::infinity();
   const bool cubic = scene.falloff == Falloff::kCubic;
   const double shared_reach = cubic ? 0 : inverseSquareReach(scene, level);
@@ -101,10 +102,20 @@ Box fitScene(const Scene& scene, double level) {
       }
     });
   }
-  return box.min[0] <= box.max[0] ? box : kUnitBox;
+  return box;
 }
 
 }  // namespace
+
+Box fitScene(const Scene& scene, double level, bool both_signs) {
+  Box box = fitLevel(scene, level);
+  const Box other = both_signs ? fitLevel(scene, -level) : box;
+  for (int axis = 0; axis < 3; ++axis) {
+    box.min[axis] = std::min(box.min[axis], other.min[axis]);
+    box.max[axis] = std::max(box.max[axis], other.max[axis]);
+  }
+  return box.min[0] <= box.max[0] ? box : kUnitBox;
+}
 
 FieldGrid sceneGrid(const Scene& scene, const MeshOptions& options) {
   const double level = options.level.value_or(scene.threshold);

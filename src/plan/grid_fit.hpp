@@ -29,6 +29,9 @@ inline constexpr int kAnchorCells = 4096;
 /// Keeps rounding from adding a layer beyond a side that lies on a layer of samples, in cells.
 inline constexpr double kOnSample = 1e-6;
 
+/// The box that holds a scene's surface at this level, or at both of its signs.
+Box fitScene(const Scene& scene, double level, bool both_signs = false);
+
 FieldGrid sceneGrid(const Scene& scene, const MeshOptions& options);
 
 /// Whether particleGrid uses the particles' extent.

@@ -35,6 +35,9 @@ MeshOptions forSign(const Source& source, MeshOptions options, bool negative) {
                 "at a level of 0 both signs have the same surface; give another level or one side",
                 {{Parameter::kLevel}, {Parameter::kInside}});
   }
+  if (scene != nullptr && !scene->bounds && !options.bounds) {
+    options.bounds = fitScene(*scene, options.level.value_or(0), true);
+  }
   if (options.level) options.level = std::copysign(*options.level, negative ? -1 : 1);
   options.inside = negative ? Inside::kBelow : Inside::kAbove;
   return options;

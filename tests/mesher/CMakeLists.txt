@@ -8,15 +8,19 @@ metamarch_add_test(mesher_test
   reference_field.cpp
   case_table_test.cpp
   channels_test.cpp
+  dual_test.cpp
   field_test.cpp
   fixtures_test.cpp
   grid_test.cpp
+  labels_test.cpp
   layout_test.cpp
   limits_test.cpp
   output_test.cpp
   particles_test.cpp
+  signs_and_gaps_test.cpp
+  smoothing_test.cpp
   volume_test.cpp)
-target_link_libraries(mesher_test PRIVATE hwy::hwy TBB::tbb nlohmann_json::nlohmann_json)
+target_link_libraries(mesher_test PRIVATE test_support hwy::hwy TBB::tbb nlohmann_json::nlohmann_json)
 if(METAMARCH_HAS_CUDA)
   target_sources(mesher_test PRIVATE device_memory_test.cpp)
   target_link_libraries(mesher_test PRIVATE CUDA::cudart_static)

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 #include <set>
 
 #include "core/sample_type.hpp"
+#include "tests/support/soundness.hpp"
 
 namespace metamarch::test {
 
@@ -249,6 +251,73 @@ void expectConforms(Mesher& mesher, const Volume& volume, MeshOptions options) {
     EXPECT_TRUE(interpolatesSamples(mesh, samplesOf(volume), options));
     EXPECT_TRUE(mesh.colors.empty());
   }
+  if (std::int64_t{1} * volume.dims[0] * volume.dims[1] * volume.dims[2] > 2000) return;
+  for (const Method method : {Method::kCubes, Method::kDual}) {
+    options.method = method;
+    expectSoundBothWays(mesher, volume, options);
+  }
+}
+
+void expectSoundBothWays(Mesher& mesher, const Source& source, MeshOptions options) {
+  for (const bool open : {false, true}) {
+    SCOPED_TRACE(testing::Message()
+                 << (open ? "open" : "closed") << (options.method == Method::kDual ? " dual" : ""));
+    options.open = open;
+    Mesh mesh;
+    mesher.mesh(source, options, mesh);
+    EXPECT_TRUE(isWellFormed(mesh));
+    EXPECT_TRUE(open ? isSoundSheet(mesh) : isSound(mesh));
+    ASSERT_EQ(mesh.quads, options.method == Method::kDual);
+    for (std::size_t i = 0; mesh.quads && i < mesh.triangles.size(); i += 2) {
+      ASSERT_EQ(mesh.triangles[i][0], mesh.triangles.at(i + 1)[0]);
+      ASSERT_EQ(mesh.triangles[i][2], mesh.triangles[i + 1][1]);
+    }
+  }
+}
+
+Volume awkwardNoise(const Index3& dims, unsigned seed) {
+  std::mt19937 random(seed);
+  std::uniform_real_distribution<double> even(-1, 1);
+  Volume volume = makeVolume<float>(SampleType::kFloat32, dims, [&](int, int, int) {
+    const double x = even(random);
+    const double lone = x > 0.5 ? 20 * x : -std::abs(x);
+    const double kinds[kKindsOfNoise] = {x,
+                                         std::round(1.4 * x),
+                                         std::pow(x, 5),
+                                         random() % 12 == 0 ? NAN : x,
+                                         std::copysign(std::exp(8 * even(random)), x),
+                                         lone,
+                                         -lone};
+    return kinds[seed % kKindsOfNoise];
+  });
+  if (seed / kKindsOfNoise % 2 == 1) {
+    volume.transform = {{{-0.5, 0.3, 0, -7}, {-0.1, 0, 3, 2}, {0, -0.6, 0.4, 11}}};
+  }
+  return volume;
+}
+
+std::vector<Mesh> partsApart(const Mesh& mesh) {
+  std::vector<Mesh> parts;
+  std::uint32_t vertex = 0;
+  std::size_t triangle = 0;
+  for (const Part& part : mesh.parts) {
+    const auto share = [](const auto& items, std::size_t first, std::size_t count) {
+      const auto own = std::span(items).subspan(first, count);
+      return std::vector(own.begin(), own.end());
+    };
+    Mesh& own = parts.emplace_back(Mesh{mesh.origin, share(mesh.positions, vertex, part.vertices),
+                                        share(mesh.normals, vertex, part.vertices),
+                                        share(mesh.colors, vertex, part.vertices),
+                                        share(mesh.triangles, triangle, part.triangles)});
+    for (Triangle& corners : own.triangles) {
+      for (std::uint32_t& corner : corners) corner -= vertex;
+    }
+    vertex += part.vertices;
+    triangle += part.triangles;
+  }
+  EXPECT_EQ(vertex, mesh.positions.size());
+  EXPECT_EQ(triangle, mesh.triangles.size());
+  return parts;
 }
 
 }  // namespace metamarch::test

@@ -67,7 +67,20 @@ Volume makeVolume(SampleType type, const Index3& dims, Function&& value) {
   return {.data = data->data(), .type = type, .dims = dims, .owner = data};
 }
 
-/// Meshes a volume closed and open, and checks every guarantee of both.
+/// Noise round level 0, of a kind that the seed chooses: even, tied, close to the level, with NaNs,
+/// of wild sizes, or with lone samples that join across a cell. Odd rounds are skewed and mirrored.
+Volume awkwardNoise(const Index3& dims, unsigned seed);
+inline constexpr unsigned kKindsOfNoise = 7;
+inline constexpr unsigned kNoiseWithNans = 3;
+
+/// Meshes a source closed and open, and checks that both are sound.
+void expectSoundBothWays(Mesher& mesher, const Source& source, MeshOptions options);
+
+/// Meshes a volume closed and open, and checks every guarantee of both. One that is small enough
+/// for the exact checks must be sound too, by either method.
 void expectConforms(Mesher& mesher, const Volume& volume, MeshOptions options);
+
+/// Each of a mesh's parts as a mesh of its own.
+std::vector<Mesh> partsApart(const Mesh& mesh);
 
 }  // namespace metamarch::test

@@ -315,6 +315,29 @@ testing::AssertionResult isSound(const Mesh& mesh) {
   return testing::AssertionSuccess();
 }
 
+bool encloses(const Mesh& mesh, const Vec3& point) {
+  double angle = 0;
+  for (const Triangle& triangle : mesh.triangles) {
+    angle += solidAngle(cornersOf(mesh, triangle), {point[0], point[1], point[2]});
+  }
+  return std::abs(angle - 4 * std::numbers::pi) < 1;
+}
+
+std::vector<double> distancesTo(const Mesh& mesh, const std::vector<Vec3>& points) {
+  const std::vector<Extent> extents = extentsOf(mesh);
+  std::vector<double> distances;
+  for (const auto& [x, y, z] : points) {
+    const Real point{x, y, z};
+    double& nearest = distances.emplace_back(HUGE_VAL);
+    for (std::size_t i = 0; i < extents.size(); ++i) {
+      const Real reach = {nearest, nearest, nearest};
+      if (!extents[i].meets({point - reach, point + reach})) continue;
+      nearest = std::min(nearest, distanceTo(cornersOf(mesh, mesh.triangles[i]), point));
+    }
+  }
+  return distances;
+}
+
 double sampledDeviation(const Mesh& a, const Mesh& b, double step) {
   return furthestSample(b, a, step, furthestSample(a, b, step, 0));
 }

@@ -32,6 +32,12 @@ testing::AssertionResult isSoundSheet(const Mesh& mesh);
 /// flat.
 testing::AssertionResult isSound(const Mesh& mesh);
 
+/// Whether a closed mesh winds once round a point.
+bool encloses(const Mesh& mesh, const Vec3& point);
+
+/// From each point to the nearest of the mesh.
+std::vector<double> distancesTo(const Mesh& mesh, const std::vector<Vec3>& points);
+
 /// The largest distance either way between two meshes, over a lattice that cuts each side of each
 /// triangle into steps no longer than `step`. It is never above the truth.
 double sampledDeviation(const Mesh& a, const Mesh& b, double step);
