@@ -242,12 +242,13 @@ class QuadJoiner {
   sheet::DualEdge edges_[kDualBatch] = {};
 };
 
-/// sheet::WriteDual for the vertices of a patch's cells.
-class CellWriter {
+/// sheet::WriteDual for a patch.
+class PatchWriter {
  public:
   HWY_INLINE void operator()(const sheet::WriteDual& stage, std::size_t index,
                              const std::int32_t* ids) {
     const sheet::Patch& patch = stage.sheet.patches[index];
+    writeQuads(stage, index);
     const VertexArrays& out = stage.out.vertices;
     const sheet::Index first_vertex = stage.out.firstVertex(index);
     for (int done = 0; done < patch.cell_count; done += kDualBatch, ids += kDualBatch) {
@@ -273,6 +274,26 @@ class CellWriter {
   }
 
  private:
+  static HWY_INLINE void writeQuads(const sheet::WriteDual& stage, std::size_t index) {
+    const sheet::Patch& patch = stage.sheet.patches[index];
+    sheet::Index firsts[sheet::kOwnSide + 1];
+    for (int side = 0; side <= sheet::kOwnSide; ++side)
+      firsts[side] = stage.out.firstVertex(patch.around[side]);
+    const sheet::DualEdge* edges = stage.edges + stage.sheet.firsts[index].first;
+    Triangle* to = stage.out.firstTriangle(index);
+    for (int i = 0, count = patch.edge_count; i < count; ++i) {
+      const sheet::DualEdge& edge = edges[i];
+      if (edge.isFan()) {
+        stage.writeFan(index, i, to);
+        to += 2 * edge.quads();
+        continue;
+      }
+      const auto corner = [&](int n) { return firsts[edge.side(n)] + edge.vertex(n); };
+      sheet::WriteDual::putQuad(to, corner(0), corner(1), corner(2), corner(3));
+      to += 2;
+    }
+  }
+
   static HWY_INLINE void store(Triple vectors, Vec3f* to) {
     hn::StoreInterleaved3(vectors.x.raw, vectors.y.raw, vectors.z.raw, Tag<float>{}, to->data());
   }

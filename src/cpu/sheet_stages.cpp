@@ -32,14 +32,7 @@ class Solo {
     return ids_;
   }
 
-  template <class ValueOfSide>
-  const sheet::Index* bySide(int count, const ValueOfSide& value_of) {
-    for (int side = 0; side < count; ++side) sides_[side] = value_of(side);
-    return sides_;
-  }
-
  private:
-  sheet::Index sides_[sheet::kSides] = {};
   std::int32_t ids_[sheet::kMostInPatch + kListSlack] = {};
 };
 
@@ -63,7 +56,7 @@ struct TeamLoop {
     inVectors<QuadJoiner>(stage, sheet::edgeRuns());
   }
   void operator()(const sheet::WriteDual& stage) const {
-    inVectors<CellWriter>(stage, sheet::cellRuns());
+    inVectors<PatchWriter>(stage, sheet::cellRuns());
   }
 
   template <class Batches, class Stage>
@@ -78,7 +71,6 @@ struct TeamLoop {
         NearRuns<false>::prefetch(stage.sheet, stage.cells, i, end);
       }
       batches(stage, i, team.list(stage.sheet.patches[i], runs));
-      if constexpr (std::is_same_v<Stage, sheet::WriteDual>) stage.writeQuads(team, i);
     }
   }
 };

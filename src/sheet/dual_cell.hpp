@@ -84,13 +84,17 @@ inline constexpr float kLeastNormal = 1e-6F;
 /// The mean normal and colour of some crossings.
 class Blend {
  public:
-  METAMARCH_HD void add(const SheetView& sheet, Index crossing, Triple normal) {
+  /// `color` is the bytes of a Color.
+  METAMARCH_HD void add(Triple normal, std::uint32_t color) {
     if (count_++ == 0) first_normal_ = normal;
     normal_ = plus(normal_, normal);
-    if (sheet.colors == nullptr) return;
-    const Color color = sheet.colors[crossing];
-    red_and_blue_ += color.r | color.b << 16;
-    green_ += color.g;
+    red_and_blue_ += static_cast<int>(color & 0xFF00FF);
+    green_ += static_cast<int>(color >> 8 & 0xFF);
+  }
+
+  METAMARCH_HD void add(const SheetView& sheet, Index crossing) {
+    const Color color = sheet.colors != nullptr ? sheet.colors[crossing] : Color{};
+    add(scalar::spread(sheet.crossings[crossing].normal), color.r | color.g << 8 | color.b << 16);
   }
 
   METAMARCH_HD Shading shading() const {
@@ -135,10 +139,7 @@ struct CellView {
 
   METAMARCH_HD Shading shadingOf(unsigned edges) const {
     Blend blend;
-    for (; edges != 0; edges &= edges - 1) {
-      const Index crossing = crossingOn(lowestBit(edges));
-      blend.add(near.sheet, crossing, scalar::spread(near.sheet.crossings[crossing].normal));
-    }
+    for (; edges != 0; edges &= edges - 1) blend.add(near.sheet, crossingOn(lowestBit(edges)));
     return blend.shading();
   }
 
@@ -166,25 +167,7 @@ struct PlaceDual {
   SheetView sheet;
   DualCell* cells;
   Shading* shadings;
-  Tally* outputs;
-
-  template <class Team>
-  METAMARCH_HD void operator()(Team& team, Index index) const {
-    const Patch& patch = sheet.patches[index];
-    const auto* ids = team.list(patch, cellRuns());
-    int vertices = 0;
-    for (int i = team.lane(); i - team.lane() < patch.cell_count; i += Team::kLanes) {
-      const std::uint64_t own = sheet.firsts[index].second + i;
-      DualCell cell{};
-      Shading shading{};
-      const int count = i < patch.cell_count ? place(patch, ids[i], cell, shading) : 0;
-      cell.first_vertex = team.take(vertices, count);
-      if (i >= patch.cell_count) continue;
-      cells[own] = cell;
-      shadings[own] = shading;
-    }
-    if (team.lane() == 0) outputs[index] = {static_cast<std::uint64_t>(vertices), 0};
-  }
+  Tally* outputs;  ///< Each patch's vertices.
 
   /// Fills in all but the cell's first vertex, and returns how many it has.
   METAMARCH_HD int place(const Patch& patch, int id, DualCell& cell, Shading& shading) const {
@@ -197,7 +180,7 @@ struct PlaceDual {
       const Index index = Neighborhood{sheet, patch}.edgeOfCell(spotOf(id), edge).index;
       const Hermite crossing = sheet.crossings[index];
       planes.add(pointOn(directed(inside, edge), crossing.depth), scalar::spread(crossing.normal));
-      blend.add(sheet, index, scalar::spread(crossing.normal));
+      blend.add(sheet, index);
     }
     shading = blend.shading();
     const Triple at = planes.vertex(sheet, scalar::sampleAt(patch.first + edgeSample(id)),

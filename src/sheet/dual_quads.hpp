@@ -38,6 +38,8 @@ struct alignas(8) DualEdge {
 
   METAMARCH_HD bool isFan() const { return words[0] == kFan; }
   METAMARCH_HD int quads() const { return isFan() ? words[3] : 1; }
+  METAMARCH_HD int side(int corner) const { return words[corner] >> kSideShift; }
+  METAMARCH_HD Index vertex(int corner) const { return words[corner] & ((1U << kSideShift) - 1); }
   /// A fan's hubs come first, and then its own bends.
   METAMARCH_HD int firstVertex() const { return words[1]; }
   METAMARCH_HD unsigned bentWalls() const { return words[2] & 15; }
@@ -101,21 +103,6 @@ struct JoinDual {
   DualEdge* edges;
   Tally* outputs;
 
-  template <class Team>
-  METAMARCH_HD void operator()(Team& team, Index index) const {
-    const Patch& patch = sheet.patches[index];
-    int counts = static_cast<int>(outputs[index].first);
-    const auto* ids = team.list(patch, edgeRuns());
-    for (int i = team.lane(); i - team.lane() < patch.edge_count; i += Team::kLanes) {
-      const auto own = static_cast<Index>(sheet.firsts[index].first + i);
-      Joined joined{};
-      if (i < patch.edge_count) joined = join(patch, ids[i], own);
-      const DualEdge edge = joined.numberedFrom(team.take(counts, joined.counts));
-      if (i < patch.edge_count) edges[own] = edge;
-    }
-    if (team.lane() == 0) outputs[index] = tallyOf(counts);
-  }
-
   struct Joined {
     DualEdge edge;
     int counts;  ///< Of the vertices that it adds in the low half, and of its quads in the high.
@@ -149,32 +136,13 @@ struct JoinDual {
   }
 
   /// It has no counts if it has to be a fan.
-  METAMARCH_HD Joined split(const EdgeView& edge, Index crossing, const scalar::QuadCorners& quad,
+  METAMARCH_HD Joined split(int axis, bool forward, Index crossing, const scalar::QuadCorners& quad,
                             std::uint64_t words) const {
-    const int axis = edgeAxisOf(edge.id);
     const Hermite own = sheet.crossings[crossing];
-    const bool forward = edge.forward();
-    const scalar::Split split = quad.split(
-        sheet.finishing, forward ? own.depth : 1 - own.depth,
-        inEdgeFrame(axis, scalar::spread(own.normal)).z, inEdgeFrame(axis, scalar::spread(sheet.finishing.cell)));
+    const scalar::Split split = quad.split(sheet.finishing, forward ? own.depth : 1 - own.depth,
+                                           inEdgeFrame(axis, scalar::spread(own.normal)).z,
+                                           inEdgeFrame(axis, scalar::spread(sheet.finishing.cell)));
     return split.possible ? plainQuad(words, split.odd, forward) : Joined{};
-  }
-
-  METAMARCH_HD Joined join(const Patch& patch, int id, Index crossing) const {
-    const EdgeView edge{{sheet, patch}, cells, id};
-    scalar::QuadCorners quad;
-    std::uint64_t words = 0;
-    bool plain = true;
-    METAMARCH_UNROLL
-    for (int quadrant = 0; quadrant < 4; ++quadrant) {
-      const Found found = edge.find(quadrant);
-      const DualCell cell = cells[found.present ? found.index : 0];
-      plain &= found.present & (cell.kind == kPlain);
-      quad.set(quadrant, inEdgeFrame(edgeAxisOf(id), {cell.at[0], cell.at[1], cell.at[2]}));
-      words |= cornerWord(quadrant, found, cell.first_vertex);
-    }
-    const Joined joined = split(edge, crossing, quad, words);
-    return plain && joined.counts != 0 ? joined : joinWithCare(patch, id, crossing);
   }
 
   /// Whether a side between two cells' vertices misses the half of its wall that has the link. The
@@ -242,7 +210,7 @@ struct JoinDual {
       }
     }
     if (present == 15 && bent == 0) {
-      const Joined joined = split(edge, crossing, quad, words);
+      const Joined joined = split(axis, edge.forward(), crossing, quad, words);
       if (joined.counts != 0) return joined;
     }
 

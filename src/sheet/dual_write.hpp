@@ -12,16 +12,6 @@ struct WriteDual {
   const DualEdge* edges;
   SheetOutput out;
 
-  template <class Team>
-  METAMARCH_HD void operator()(Team& team, Index index) const {
-    const Patch& patch = sheet.patches[index];
-    const auto* ids = team.list(patch, cellRuns());
-    for (int i = team.lane(); i < patch.cell_count; i += Team::kLanes) {
-      writeCell(patch, ids[i], sheet.firsts[index].second + i, out.firstVertex(index));
-    }
-    writeQuads(team, index);
-  }
-
   METAMARCH_HD void writeCell(const Patch& patch, int id, std::size_t own,
                               Index first_vertex) const {
     const DualCell cell = cells[own];
@@ -35,29 +25,61 @@ struct WriteDual {
     }
   }
 
-  template <class Team>
-  METAMARCH_HD void writeQuads(Team& team, Index index) const {
+  static METAMARCH_HD void putQuad(Triangle* to, Index a, Index b, Index c, Index d) {
+    to[0] = {a, b, c};
+    to[1] = {a, c, d};
+  }
+
+  /// Writes the vertices and the quads of the fan on edge number n of a patch.
+  METAMARCH_HD_RARE void writeFan(Index index, int n, Triangle* to) const {
     const Patch& patch = sheet.patches[index];
-    const DualEdge* own = edges + sheet.firsts[index].first;
-    const int count = patch.edge_count;
-    const Index* first_vertex_on =
-        team.bySide(kOwnSide + 1, [&](int side) { return out.firstVertex(patch.around[side]); });
-    Triangle* triangles = out.firstTriangle(index);
-    int written = 0;
-    for (int i = team.lane(); i - team.lane() < count; i += Team::kLanes) {
-      const bool real = i < count;
-      const DualEdge edge = real ? own[i] : DualEdge{};
-      Triangle* to = triangles + team.take(written, real ? 2 * edge.quads() : 0);
-      if (!real) continue;
-      if (edge.isFan()) {
-        writeFan(index, i, to);
-        continue;
+    const EdgeView edge{{sheet, patch}, cells, idOfEdge(patch, n)};
+    const DualEdge fan = edges[sheet.firsts[index].first + n];
+    const unsigned present = fan.cellsAround();
+    const int turn = edge.forward() ? 1 : 3;
+    for (int quadrant = 0; quadrant < 4; ++quadrant) {
+      if (!hasBit(present, quadrant)) continue;
+      const DualCell& cell = cells[edge.find(quadrant).index];
+      CellView view = edge.view(quadrant, cell);
+      // Such a fan is on a well resolved surface, so its vertices stay close to that.
+      if (fan.hasOnlyPlainCells()) view.clearance = 1.0F / 24;
+      const Spoke own = spoke(view, edge.edgeIn(quadrant));
+      const Spoke next = spoke(view, view.loops.next(own.edge));
+      const Spoke previous = spoke(view, view.loops.previous(own.edge));
+      const bool even = edge.isEven(quadrant);
+      if (quadrant == lowestBit(present)) {
+        VertexWriter{sheet, out, patch}.putOnEdge(own.first_vertex, edge.id, own.crossing,
+                                                  view.clearDepthOn(own.edge), present);
       }
-      const auto corner = [&](int n) {
-        return first_vertex_on[edge.words[n] >> DualEdge::kSideShift] +
-               static_cast<Index>(edge.words[n] & lowBits(DualEdge::kSideShift));
-      };
-      putQuad(to, corner(0), corner(1), corner(2), corner(3));
+
+      // A bend is written from its even cell, or from the odd one if that is all there is.
+      const int owned = even ? own.exit() : own.entry();
+      if (own.isBent(owned) && (even || !hasBit(present, (quadrant - turn) & 3))) {
+        const int other = even ? next.edge : previous.edge;
+        const Triple ends = plus(view.clearPointOn(own.edge), view.clearPointOn(other));
+        putMean(own.bend(owned), edge.id,
+                scalar::mulAdd(ends, 0.5F, scalar::sampleAt(edge.stepTo(quadrant))), view,
+                1U << own.edge | 1U << other);
+      }
+
+      if (!even && !own.isBent(own.exit())) continue;
+      const Index exit = !own.isBent(own.exit()) ? vertexIn(edge, quadrant + turn)
+                         : even                  ? own.bend(own.exit())
+                                                 : next.bend(next.entry());
+      const Index centre = cell.kind == kTunnel
+                               ? spoke(view, acrossTunnel(view.loops, own.edge)).hub()
+                               : vertexIn(edge, quadrant);
+      Index quad[4] = {centre, next.hub(), exit, own.hub()};
+      if (even && cell.kind != kTunnel) {
+        quad[0] = own.hub();
+        quad[1] = own.isBent(own.entry()) ? previous.bend(previous.exit())
+                                          : vertexIn(edge, quadrant - turn);
+        quad[2] = centre;
+        quad[3] = exit;
+      }
+      const bool mirrored = sheet.setting.placement.mirrored;
+      putQuad(to, quad[0], mirrored ? quad[3] : quad[1], quad[2], mirrored ? quad[1] : quad[3]);
+      to += 2;
     }
   }
 
@@ -81,11 +103,6 @@ struct WriteDual {
              (wall >= 2 && isBent(wall - 2) ? 1 : 0);
     }
   };
-
-  static METAMARCH_HD void putQuad(Triangle* to, Index a, Index b, Index c, Index d) {
-    to[0] = {a, b, c};
-    to[1] = {a, c, d};
-  }
 
   METAMARCH_HD Spoke spoke(const CellView& cell, int edge) const {
     const Found found = cell.near.edgeOfCell(cell.spot, edge);
@@ -142,58 +159,6 @@ struct WriteDual {
   static METAMARCH_HD int acrossTunnel(const Loops& loops, int edge) {
     const unsigned other_end = loops.crossed() & ~loops.loopOf(edge);
     return lowestBit(other_end & 15U << 4 * (loops.exit(edge).face / 2));
-  }
-
-  METAMARCH_HD_RARE void writeFan(Index index, int n, Triangle* to) const {
-    const Patch& patch = sheet.patches[index];
-    const EdgeView edge{{sheet, patch}, cells, idOfEdge(patch, n)};
-    const DualEdge fan = edges[sheet.firsts[index].first + n];
-    const unsigned present = fan.cellsAround();
-    const int turn = edge.forward() ? 1 : 3;
-    for (int quadrant = 0; quadrant < 4; ++quadrant) {
-      if (!hasBit(present, quadrant)) continue;
-      const DualCell& cell = cells[edge.find(quadrant).index];
-      CellView view = edge.view(quadrant, cell);
-      // Such a fan is on a well resolved surface, so its vertices stay on that.
-      if (fan.hasOnlyPlainCells()) view.clearance = 4 * sheet.setting.placement.margin;
-      const Spoke own = spoke(view, edge.edgeIn(quadrant));
-      const Spoke next = spoke(view, view.loops.next(own.edge));
-      const Spoke previous = spoke(view, view.loops.previous(own.edge));
-      const bool even = edge.isEven(quadrant);
-      if (quadrant == lowestBit(present)) {
-        VertexWriter{sheet, out, patch}.putOnEdge(own.first_vertex, edge.id, own.crossing,
-                                                  view.clearDepthOn(own.edge), present);
-      }
-
-      // A bend is written from its even cell, or from the odd one if that is all there is.
-      const int owned = even ? own.exit() : own.entry();
-      if (own.isBent(owned) && (even || !hasBit(present, (quadrant - turn) & 3))) {
-        const int other = even ? next.edge : previous.edge;
-        const Triple ends = plus(view.clearPointOn(own.edge), view.clearPointOn(other));
-        putMean(own.bend(owned), edge.id,
-                scalar::mulAdd(ends, 0.5F, scalar::sampleAt(edge.stepTo(quadrant))), view,
-                1U << own.edge | 1U << other);
-      }
-
-      if (!even && !own.isBent(own.exit())) continue;
-      const Index exit = !own.isBent(own.exit()) ? vertexIn(edge, quadrant + turn)
-                         : even                  ? own.bend(own.exit())
-                                                 : next.bend(next.entry());
-      const Index centre = cell.kind == kTunnel
-                               ? spoke(view, acrossTunnel(view.loops, own.edge)).hub()
-                               : vertexIn(edge, quadrant);
-      Index quad[4] = {centre, next.hub(), exit, own.hub()};
-      if (even && cell.kind != kTunnel) {
-        quad[0] = own.hub();
-        quad[1] = own.isBent(own.entry()) ? previous.bend(previous.exit())
-                                          : vertexIn(edge, quadrant - turn);
-        quad[2] = centre;
-        quad[3] = exit;
-      }
-      const bool mirrored = sheet.setting.placement.mirrored;
-      putQuad(to, quad[0], mirrored ? quad[3] : quad[1], quad[2], mirrored ? quad[1] : quad[3]);
-      to += 2;
-    }
   }
 };
 

@@ -10,9 +10,9 @@
 //                         all the counts to `total`. It hands out places in order.
 //   sum(x), least(x), all(x)
 //   list(patch, runs)     The ids of the patch's edges or cells, in the order of their numbers.
-//   bySide(count, f)      An array of f(side), for the first `count` sides.
 //
-// All of a team's lanes must make each of these calls together.
+// All of a team's lanes must make each of these calls together. The dual method's stages only say
+// what to do for one cell or edge, and each back end has its own loops for the common cases.
 #pragma once
 
 #include <cstdint>

@@ -64,13 +64,14 @@ struct alignas(32) CellEdge {
   Spot spot;  ///< Of its start, less the cell's.
 };
 
-/// The crossed edges of a case with one loop and no ambiguous face, as SIMD code wants them. Any
-/// other case has a count of 0. The slots past the count repeat the first.
+/// The crossed edges of a case with one loop and no ambiguous face, laid out to be read without a
+/// loop. Any other case has a count of 0. The slots past the count repeat the first.
 struct alignas(32) PlainLoop {
   static constexpr int kMostEdges = 6;
 
   std::uint32_t codes;  ///< Five bits for each edge: its inside corner, and above that its axis.
   std::uint16_t places[kMostEdges];  ///< CellEdge::spot, plus kSpots times the axis.
+  std::uint16_t ids[kMostEdges];     ///< The edge's id, less the cell's.
   std::uint8_t inside;
   std::uint8_t count;
 };
@@ -146,7 +147,7 @@ constexpr CellPattern patternOf(int inside, const CellCase& own, const CellCase&
 }
 
 constexpr PlainLoop plainLoopOf(int inside, const CellPattern& pattern) {
-  PlainLoop loop{0, {}, static_cast<std::uint8_t>(inside), 0};
+  PlainLoop loop{0, {}, {}, static_cast<std::uint8_t>(inside), 0};
   int edges[kCellEdges] = {};
   int count = 0;
   for (int edge = 0; edge < kCellEdges; ++edge) {
@@ -156,6 +157,9 @@ constexpr PlainLoop plainLoopOf(int inside, const CellPattern& pattern) {
     const int edge = edges[slot < count ? slot : 0];
     const int corner = (inside >> edgeStart(edge) & 1) != 0 ? edgeStart(edge) : edgeEnd(edge);
     loop.codes |= (corner | edgeAxis(edge) << 3) << 5 * slot;
+    const int start = edgeStart(edge);
+    loop.ids[slot] = static_cast<std::uint16_t>(
+        edgeId((start & 1) | (start & 2) << 2, start >> 2, edgeAxis(edge)));
     loop.places[slot] =
         static_cast<std::uint16_t>(cellEdge(edge, true).spot + kSpots * edgeAxis(edge));
   }

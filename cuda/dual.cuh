@@ -1,0 +1,282 @@
+// The dual method's stages, with a warp for each patch and a lane for each of its cells or edges.
+//
+// Waiting for memory is most of their time. So a warp first copies the runs that it will look into
+// to shared memory, which leaves one wait for each cell or quad. The rare cases go to the stage.
+#pragma once
+
+#include "cuda/team.cuh"
+#include "sheet/dual_write.hpp"
+
+namespace metamarch::gpu {
+
+inline constexpr int kMostCellsInPatch = sheet::kMostInPatch / 3;
+
+/// The edges of a patch's cells. Each lane loads one layer of one side.
+__device__ __forceinline__ void loadEdgeIndices(const sheet::SheetView& view,
+                                                const sheet::Patch& own, VertexIndices& indices) {
+  const int side = laneIndex() / kBrickSamples;
+  const int z = laneIndex() % kBrickSamples;
+  const bool above = z == kBrickCells;
+  const sheet::Index index =
+      own.around[sheet::kOwnSide + (side & 1) + 3 * (side >> 1) + (above ? 9 : 0)];
+  const sheet::Patch& patch = view.patches[index];
+  const int run = above ? 0 : 3 * z;
+  indices.setLayer(side, z, {{patch.runs[run], patch.runs[run + 1], patch.runs[run + 2]}, 0},
+                   static_cast<sheet::Index>(view.firsts[index].first) + patch.before[run]);
+}
+
+/// Returns false unless the cell is plain.
+__device__ __forceinline__ bool placePlainCell(const sheet::SheetView& view,
+                                               const sheet::Patch& patch,
+                                               const VertexIndices& indices, int id,
+                                               sheet::DualCell& cell, sheet::Shading& shading) {
+  constexpr int kSlots = sheet::PlainLoop::kMostEdges;
+  const sheet::PlainLoop loop = sheet::tables().plain_loops[patch.caseAt(id)];
+  Hermite crossings[kSlots];
+  std::uint32_t colors[kSlots] = {};
+#pragma unroll
+  for (int slot = 0; slot < kSlots; ++slot) {
+    const int edge = id + loop.ids[slot];
+    const sheet::Index index = indices.at(VertexIndices::runOf(edge), edge & 63);
+    crossings[slot] = view.crossings[index];
+    if (view.colors != nullptr) memcpy(&colors[slot], view.colors + index, sizeof(Color));
+  }
+  scalar::TangentPlanes planes;
+  sheet::Blend blend;
+#pragma unroll
+  for (int slot = 0; slot < kSlots; ++slot) {
+    if (slot >= 3 && slot >= loop.count) break;
+    const unsigned code = loop.codes >> 5 * slot;
+    const auto along = [&](unsigned axis) {
+      const float step = (code >> 3 & 3) == axis ? crossings[slot].depth : 0;
+      return (code >> axis & 1) != 0 ? 1 - step : step;
+    };
+    planes.add({along(0), along(1), along(2)}, scalar::spread(crossings[slot].normal));
+    blend.add(scalar::spread(crossings[slot].normal), colors[slot]);
+  }
+  if (loop.count == 0) return false;
+  shading = blend.shading();
+  const scalar::Triple at =
+      planes.vertex(view, scalar::sampleAt(patch.first + edgeSample(id)), loop.count);
+  cell = {{at.x, at.y, at.z}, 0, loop.inside, 0, sheet::kPlain};
+  return true;
+}
+
+__device__ __noinline__ inline int placeRareCell(const sheet::PlaceDual& stage,
+                                                 const sheet::Patch& patch, int id,
+                                                 std::size_t own) {
+  return stage.place(patch, id, stage.cells[own], stage.shadings[own]);
+}
+
+__device__ __forceinline__ void runTeam(const sheet::PlaceDual& stage, sheet::Index index) {
+  __shared__ VertexIndices all_indices[kWarps];
+  __shared__ std::uint16_t all_ids[kWarps][kMostCellsInPatch];
+  const sheet::Patch& patch = stage.sheet.patches[index];
+  const int count = patch.cell_count;
+  const std::size_t first = stage.sheet.firsts[index].second;
+  loadEdgeIndices(stage.sheet, patch, all_indices[warpIndex()]);
+  const std::uint16_t* ids = Warp{all_ids[warpIndex()]}.list(patch, sheet::cellRuns());
+  int vertices = 0;
+  for (int done = 0; done < count; done += kWarpLanes) {
+    const int i = done + laneIndex();
+    sheet::DualCell cell{};
+    sheet::Shading shading{};
+    const bool plain = i >= count || placePlainCell(stage.sheet, patch, all_indices[warpIndex()],
+                                                    ids[i], cell, shading);
+    if (plain && i < count) stage.shadings[first + i] = shading;
+    if (Warp::all(plain)) {
+      cell.first_vertex = vertices + laneIndex();
+      vertices += min(count - done, kWarpLanes);
+    } else {
+      const int own = !plain ? placeRareCell(stage, patch, ids[i], first + i) : i < count ? 1 : 0;
+      if (!plain) cell = stage.cells[first + i];
+      cell.first_vertex = Warp::take(vertices, own);
+    }
+    if (i < count) stage.cells[first + i] = cell;
+  }
+  if (laneIndex() == 0) stage.outputs[index] = {static_cast<std::uint64_t>(vertices), 0};
+}
+
+/// The cells round a patch's edges, in it and in the seven patches before it. A cell's key is
+///
+///   bits  15 ... 12 | 11 10 9 | 8 ... 0
+///         kOwnSide  | z  y  x | its id       x, y, z: set if its patch is one back on that axis
+///         less its side
+struct CellIndices {
+  Bits cells[64];
+  sheet::Index firsts[64];
+
+  __device__ __forceinline__ void load(const sheet::SheetView& view, const sheet::Patch& own) {
+#pragma unroll
+    for (int run = laneIndex(); run < 64; run += kWarpLanes) {
+      const sheet::Index index =
+          own.around[sheet::kOwnSide - (run >> 3 & 1) - 3 * (run >> 4 & 1) - 9 * (run >> 5)];
+      const int layer = sheet::kFirstCellRun + min(run & 7, kBrickCells - 1);
+      cells[run] = view.patches[index].runs[layer];
+      firsts[run] =
+          static_cast<sheet::Index>(view.firsts[index].second) + view.patches[index].before[layer];
+    }
+  }
+
+  /// What takes the key of the cell with this id one step back along an axis.
+  static __device__ __forceinline__ int stepBack(int id, int axis) {
+    const int stride = 1 << 3 * axis;
+    return (id & 7 * stride) != 0
+               ? -stride
+               : (kBrickCells - 1) * stride + (512 << axis) + ((0x931 >> 4 * axis & 15) << 12);
+  }
+
+  __device__ __forceinline__ sheet::Found find(int key) const {
+    const Bits bits = cells[key >> 6 & 63];
+    return {0, firsts[key >> 6 & 63] + countBits(bits & lowBits(key & 63)),
+            sheet::kOwnSide - (key >> 12), hasBit(bits, key & 63)};
+  }
+};
+
+/// It has no counts unless the edge has a plain quad.
+__device__ __forceinline__ sheet::JoinDual::Joined joinPlainEdge(const sheet::JoinDual& stage,
+                                                                 const CellIndices& indices, int id,
+                                                                 sheet::Index crossing) {
+  const int axis = edgeAxisOf(id);
+  const int back_u = CellIndices::stepBack(id, sheet::axisAfter(axis, 1));
+  const int back_v = CellIndices::stepBack(id, sheet::axisAfter(axis, 2));
+  const int steps[] = {0, back_u, back_u + back_v, back_v};
+  scalar::QuadCorners quad;
+  std::uint64_t words = 0;
+  bool plain = true;
+  bool forward = false;
+#pragma unroll
+  for (int quadrant = 0; quadrant < 4; ++quadrant) {
+    const sheet::Found found = indices.find((id & 511) + steps[quadrant]);
+    const sheet::DualCell cell = stage.cells[found.present ? found.index : 0];
+    plain &= found.present & (cell.kind == sheet::kPlain);
+    if (quadrant == 0) forward = (cell.inside & 1) != 0;
+    quad.set(quadrant, sheet::inEdgeFrame(axis, {cell.at[0], cell.at[1], cell.at[2]}));
+    words |= sheet::JoinDual::cornerWord(quadrant, found, cell.first_vertex);
+  }
+  sheet::JoinDual::Joined joined = stage.split(axis, forward, crossing, quad, words);
+  if (!plain) joined.counts = 0;
+  return joined;
+}
+
+__device__ __forceinline__ void runTeam(const sheet::JoinDual& stage, sheet::Index index) {
+  __shared__ CellIndices all_indices[kWarps];
+  __shared__ std::uint16_t all_ids[kWarps][sheet::kMostInPatch];
+  const sheet::Patch& patch = stage.sheet.patches[index];
+  const int count = patch.edge_count;
+  const auto first = static_cast<sheet::Index>(stage.sheet.firsts[index].first);
+  auto counts = static_cast<int>(stage.outputs[index].first);
+  all_indices[warpIndex()].load(stage.sheet, patch);
+  const std::uint16_t* ids = Warp{all_ids[warpIndex()]}.list(patch, sheet::edgeRuns());
+  for (int done = 0; done < count; done += kWarpLanes) {
+    const int i = done + laneIndex();
+    sheet::JoinDual::Joined joined{};
+    if (i < count) joined = joinPlainEdge(stage, all_indices[warpIndex()], ids[i], first + i);
+    const bool rare = i < count && joined.counts == 0;
+    if (Warp::all(!rare)) {
+      counts += min(count - done, kWarpLanes) << 16;
+    } else {
+      if (rare) joined = stage.joinWithCare(patch, ids[i], first + i);
+      joined.edge = joined.numberedFrom(Warp::take(counts, joined.counts));
+    }
+    if (i < count) stage.edges[first + i] = joined.edge;
+  }
+  if (laneIndex() == 0) stage.outputs[index] = sheet::JoinDual::tallyOf(counts);
+}
+
+/// Stores an item from each of the first `count` lanes. They pass through shared memory, so that
+/// they leave as consecutive words and not with a stride.
+template <class Item>
+__device__ __forceinline__ void storeInTurn(const Item& item, int count, std::uint32_t* stage,
+                                            void* to) {
+  constexpr int kWords = sizeof(Item) / sizeof(std::uint32_t);
+  std::uint32_t words[kWords];
+  memcpy(words, &item, sizeof item);
+  __syncwarp();
+#pragma unroll
+  for (int i = 0; i < kWords; ++i) stage[kWords * laneIndex() + i] = words[i];
+  __syncwarp();
+#pragma unroll
+  for (int i = 0; i < kWords; ++i) {
+    const int word = i * kWarpLanes + laneIndex();
+    if (word < kWords * count) static_cast<std::uint32_t*>(to)[word] = stage[word];
+  }
+}
+
+__device__ __noinline__ inline void writeRareCell(const sheet::WriteDual& stage,
+                                                  const sheet::Patch& patch, int id,
+                                                  std::size_t own, sheet::Index first_vertex) {
+  stage.writeCell(patch, id, own, first_vertex);
+}
+
+__device__ __forceinline__ void runTeam(const sheet::WriteDual& stage, sheet::Index index) {
+  __shared__ std::uint16_t all_ids[kWarps][kMostCellsInPatch];
+  __shared__ std::uint32_t all_words[kWarps][6 * kWarpLanes];
+  std::uint32_t* words = all_words[warpIndex()];
+  const sheet::SheetView& view = stage.sheet;
+  const sheet::Patch& patch = view.patches[index];
+  const sheet::Tally firsts = view.firsts[index];
+  const VertexArrays& out = stage.out.vertices;
+  // Lane i has the first vertex on side i.
+  const sheet::Index first_on_side =
+      stage.out.firstVertex(patch.around[min(laneIndex(), sheet::kOwnSide)]);
+  Triangle* triangles = stage.out.firstTriangle(index);
+  const int edge_count = patch.edge_count;
+  const int cell_count = patch.cell_count;
+  const Int3 corner = view.setting.lattice.inField(patch.first);
+  const std::uint16_t* ids = Warp{all_ids[warpIndex()]}.list(patch, sheet::cellRuns());
+
+  const sheet::Index first_vertex = __shfl_sync(kAllLanes, first_on_side, sheet::kOwnSide);
+  int written = 0;
+  // Cells and quads share the loop, so that their loads are in flight together.
+  for (int done = 0; done < max(cell_count, edge_count); done += kWarpLanes) {
+    const int cells = min(cell_count - done, kWarpLanes);
+    const int edges = min(edge_count - done, kWarpLanes);
+    const int i = done + laneIndex();
+    sheet::DualCell cell{};
+    sheet::Shading shading{};
+    sheet::DualEdge edge{};
+    if (i < cell_count) cell = stage.cells[firsts.second + i];
+    if (i < cell_count) shading = stage.shadings[firsts.second + i];
+    if (i < edge_count) edge = stage.edges[firsts.first + i];
+
+    if (!Warp::all(cell.kind == sheet::kPlain) || out.attribute != nullptr) {
+      if (i < cell_count) writeRareCell(stage, patch, ids[i], firsts.second + i, first_vertex);
+    } else if (cells > 0) {
+      const Placement& placement = view.setting.placement;
+      const std::size_t vertex = first_vertex + __shfl_sync(kAllLanes, +cell.first_vertex, 0);
+      const scalar::Triple sample =
+          scalar::sampleAt(corner + edgeSample(ids[min(i, cell_count - 1)]));
+      storeInTurn(scalar::positionInCell(placement, sample, {cell.at[0], cell.at[1], cell.at[2]}),
+                  cells, words, out.positions + vertex);
+      if (out.normals != nullptr) {
+        storeInTurn(scalar::normalFromCells(placement, scalar::spread(shading.normal)), cells,
+                    words, out.normals + vertex);
+      }
+      if (out.colors != nullptr && i < cell_count) {
+        out.colors[vertex + laneIndex()] =
+            view.parts != nullptr ? view.parts[patch.part].color : shading.color;
+      }
+    }
+
+    sheet::Index quad[4];
+#pragma unroll
+    for (int n = 0; n < 4; ++n) {
+      quad[n] = __shfl_sync(kAllLanes, first_on_side, edge.side(n)) + edge.vertex(n);
+    }
+    if (Warp::all(!edge.isFan())) {
+      const sheet::Index halves[] = {quad[0], quad[1], quad[2], quad[0], quad[2], quad[3]};
+      storeInTurn(halves, edges, words, triangles + written);
+      written += 2 * max(edges, 0);
+      continue;
+    }
+    Triangle* to = triangles + Warp::take(written, i < edge_count ? 2 * edge.quads() : 0);
+    if (edge.isFan()) {
+      stage.writeFan(index, i, to);
+    } else if (i < edge_count) {
+      sheet::WriteDual::putQuad(to, quad[0], quad[1], quad[2], quad[3]);
+    }
+  }
+}
+
+}  // namespace metamarch::gpu
