@@ -4,12 +4,27 @@
 // to shared memory, which leaves one wait for each cell or quad. The rare cases go to the stage.
 #pragma once
 
+#include <type_traits>
+
 #include "cuda/team.cuh"
 #include "sheet/dual_write.hpp"
 
 namespace metamarch::gpu {
 
 inline constexpr int kMostCellsInPatch = sheet::kMostInPatch / 3;
+
+template <class Stage>
+inline constexpr bool kIsDual =
+    std::is_same_v<Stage, sheet::PlaceDual> || std::is_same_v<Stage, sheet::JoinDual> ||
+    std::is_same_v<Stage, sheet::WriteDual>;
+
+/// Asks for a patch's own records, or the first 4 KB of them, while the warp looks round.
+template <class Record>
+__device__ __forceinline__ void prefetch(const Record* records, int count) {
+  constexpr int kInLine = 128 / sizeof(Record);
+  if (laneIndex() * kInLine >= count + kInLine || count == 0) return;
+  asm volatile("prefetch.L1 [%0];" ::"l"(records + min(laneIndex() * kInLine, count - 1)));
+}
 
 /// The edges of a patch's cells. Each lane loads one layer of one side.
 __device__ __forceinline__ void loadEdgeIndices(const sheet::SheetView& view,
@@ -68,27 +83,31 @@ __device__ __noinline__ inline int placeRareCell(const sheet::PlaceDual& stage,
   return stage.place(patch, id, stage.cells[own], stage.shadings[own]);
 }
 
-__device__ __forceinline__ void runTeam(const sheet::PlaceDual& stage, sheet::Index index) {
-  __shared__ VertexIndices all_indices[kWarps];
-  __shared__ std::uint16_t all_ids[kWarps][kMostCellsInPatch];
+__device__ __forceinline__ void runDual(const sheet::PlaceDual& stage, sheet::Index index) {
+  __shared__ VertexIndices indices;
+  __shared__ std::uint16_t ids[kMostCellsInPatch];
   const sheet::Patch& patch = stage.sheet.patches[index];
   const int count = patch.cell_count;
   const std::size_t first = stage.sheet.firsts[index].second;
-  loadEdgeIndices(stage.sheet, patch, all_indices[warpIndex()]);
-  const std::uint16_t* ids = Warp{all_ids[warpIndex()]}.list(patch, sheet::cellRuns());
+  const std::size_t first_edge = stage.sheet.firsts[index].first;
+  prefetch(stage.sheet.crossings + first_edge, patch.edge_count);
+  if (stage.sheet.colors != nullptr) prefetch(stage.sheet.colors + first_edge, patch.edge_count);
+  loadEdgeIndices(stage.sheet, patch, indices);
+  Warp{ids}.list(patch, sheet::cellRuns());
   int vertices = 0;
   for (int done = 0; done < count; done += kWarpLanes) {
     const int i = done + laneIndex();
     sheet::DualCell cell{};
     sheet::Shading shading{};
-    const bool plain = i >= count || placePlainCell(stage.sheet, patch, all_indices[warpIndex()],
-                                                    ids[i], cell, shading);
+    const bool plain =
+        i >= count || placePlainCell(stage.sheet, patch, indices, ids[i], cell, shading);
     if (plain && i < count) stage.shadings[first + i] = shading;
     if (Warp::all(plain)) {
       cell.first_vertex = vertices + laneIndex();
       vertices += min(count - done, kWarpLanes);
     } else {
       const int own = !plain ? placeRareCell(stage, patch, ids[i], first + i) : i < count ? 1 : 0;
+      stage.sheet.patches[index].irregular = true;
       if (!plain) cell = stage.cells[first + i];
       cell.first_vertex = Warp::take(vertices, own);
     }
@@ -159,23 +178,26 @@ __device__ __forceinline__ sheet::JoinDual::Joined joinPlainEdge(const sheet::Jo
   return joined;
 }
 
-__device__ __forceinline__ void runTeam(const sheet::JoinDual& stage, sheet::Index index) {
-  __shared__ CellIndices all_indices[kWarps];
-  __shared__ std::uint16_t all_ids[kWarps][sheet::kMostInPatch];
+__device__ __forceinline__ void runDual(const sheet::JoinDual& stage, sheet::Index index) {
+  __shared__ CellIndices indices;
+  __shared__ std::uint16_t ids[sheet::kMostInPatch];
   const sheet::Patch& patch = stage.sheet.patches[index];
   const int count = patch.edge_count;
   const auto first = static_cast<sheet::Index>(stage.sheet.firsts[index].first);
   auto counts = static_cast<int>(stage.outputs[index].first);
-  all_indices[warpIndex()].load(stage.sheet, patch);
-  const std::uint16_t* ids = Warp{all_ids[warpIndex()]}.list(patch, sheet::edgeRuns());
+  prefetch(stage.sheet.crossings + first, count);
+  prefetch(stage.cells + stage.sheet.firsts[index].second, patch.cell_count);
+  indices.load(stage.sheet, patch);
+  Warp{ids}.list(patch, sheet::edgeRuns());
   for (int done = 0; done < count; done += kWarpLanes) {
     const int i = done + laneIndex();
     sheet::JoinDual::Joined joined{};
-    if (i < count) joined = joinPlainEdge(stage, all_indices[warpIndex()], ids[i], first + i);
+    if (i < count) joined = joinPlainEdge(stage, indices, ids[i], first + i);
     const bool rare = i < count && joined.counts == 0;
     if (Warp::all(!rare)) {
       counts += min(count - done, kWarpLanes) << 16;
     } else {
+      stage.sheet.patches[index].irregular = true;
       if (rare) joined = stage.joinWithCare(patch, ids[i], first + i);
       joined.edge = joined.numberedFrom(Warp::take(counts, joined.counts));
     }
@@ -203,16 +225,34 @@ __device__ __forceinline__ void storeInTurn(const Item& item, int count, std::ui
   }
 }
 
-__device__ __noinline__ inline void writeRareCell(const sheet::WriteDual& stage,
-                                                  const sheet::Patch& patch, int id,
-                                                  std::size_t own, sheet::Index first_vertex) {
-  stage.writeCell(patch, id, own, first_vertex);
+__device__ __noinline__ inline void writeIrregularPatch(const sheet::WriteDual& stage,
+                                                        sheet::Index index,
+                                                        const std::uint16_t* cell_ids) {
+  const sheet::Patch& patch = stage.sheet.patches[index];
+  const sheet::Tally firsts = stage.sheet.firsts[index];
+  for (int i = laneIndex(); i < patch.cell_count; i += kWarpLanes) {
+    stage.writeCell(patch, cell_ids[i], firsts.second + i, stage.out.firstVertex(index));
+  }
+  int written = 0;
+  for (int i = laneIndex(); i - laneIndex() < patch.edge_count; i += kWarpLanes) {
+    const bool real = i < patch.edge_count;
+    const sheet::DualEdge edge = real ? stage.edges[firsts.first + i] : sheet::DualEdge{};
+    Triangle* to =
+        stage.out.firstTriangle(index) + Warp::take(written, real ? 2 * edge.quads() : 0);
+    const auto corner = [&](int n) {
+      return stage.out.firstVertex(patch.around[edge.side(n)]) + edge.vertex(n);
+    };
+    if (edge.isFan()) {
+      stage.writeFan(index, i, to);
+    } else if (real) {
+      sheet::WriteDual::putQuad(to, corner(0), corner(1), corner(2), corner(3));
+    }
+  }
 }
 
-__device__ __forceinline__ void runTeam(const sheet::WriteDual& stage, sheet::Index index) {
-  __shared__ std::uint16_t all_ids[kWarps][kMostCellsInPatch];
-  __shared__ std::uint32_t all_words[kWarps][6 * kWarpLanes];
-  std::uint32_t* words = all_words[warpIndex()];
+__device__ __forceinline__ void runDual(const sheet::WriteDual& stage, sheet::Index index) {
+  __shared__ std::uint16_t ids[kMostCellsInPatch];
+  __shared__ std::uint32_t words[6 * kWarpLanes];
   const sheet::SheetView& view = stage.sheet;
   const sheet::Patch& patch = view.patches[index];
   const sheet::Tally firsts = view.firsts[index];
@@ -223,15 +263,17 @@ __device__ __forceinline__ void runTeam(const sheet::WriteDual& stage, sheet::In
   Triangle* triangles = stage.out.firstTriangle(index);
   const int edge_count = patch.edge_count;
   const int cell_count = patch.cell_count;
+  prefetch(stage.cells + firsts.second, cell_count);
+  prefetch(stage.shadings + firsts.second, cell_count);
+  prefetch(stage.edges + firsts.first, edge_count);
+  const bool irregular = patch.irregular;
   const Int3 corner = view.setting.lattice.inField(patch.first);
-  const std::uint16_t* ids = Warp{all_ids[warpIndex()]}.list(patch, sheet::cellRuns());
+  Warp{ids}.list(patch, sheet::cellRuns());
+  if (irregular || out.attribute != nullptr) return writeIrregularPatch(stage, index, ids);
 
-  const sheet::Index first_vertex = __shfl_sync(kAllLanes, first_on_side, sheet::kOwnSide);
-  int written = 0;
+  const std::size_t first_vertex = __shfl_sync(kAllLanes, first_on_side, sheet::kOwnSide);
   // Cells and quads share the loop, so that their loads are in flight together.
   for (int done = 0; done < max(cell_count, edge_count); done += kWarpLanes) {
-    const int cells = min(cell_count - done, kWarpLanes);
-    const int edges = min(edge_count - done, kWarpLanes);
     const int i = done + laneIndex();
     sheet::DualCell cell{};
     sheet::Shading shading{};
@@ -240,42 +282,28 @@ __device__ __forceinline__ void runTeam(const sheet::WriteDual& stage, sheet::In
     if (i < cell_count) shading = stage.shadings[firsts.second + i];
     if (i < edge_count) edge = stage.edges[firsts.first + i];
 
-    if (!Warp::all(cell.kind == sheet::kPlain) || out.attribute != nullptr) {
-      if (i < cell_count) writeRareCell(stage, patch, ids[i], firsts.second + i, first_vertex);
-    } else if (cells > 0) {
+    if (const int cells = min(cell_count - done, kWarpLanes); cells > 0) {
       const Placement& placement = view.setting.placement;
-      const std::size_t vertex = first_vertex + __shfl_sync(kAllLanes, +cell.first_vertex, 0);
       const scalar::Triple sample =
           scalar::sampleAt(corner + edgeSample(ids[min(i, cell_count - 1)]));
       storeInTurn(scalar::positionInCell(placement, sample, {cell.at[0], cell.at[1], cell.at[2]}),
-                  cells, words, out.positions + vertex);
+                  cells, words, out.positions + first_vertex + done);
       if (out.normals != nullptr) {
         storeInTurn(scalar::normalFromCells(placement, scalar::spread(shading.normal)), cells,
-                    words, out.normals + vertex);
+                    words, out.normals + first_vertex + done);
       }
       if (out.colors != nullptr && i < cell_count) {
-        out.colors[vertex + laneIndex()] =
+        out.colors[first_vertex + i] =
             view.parts != nullptr ? view.parts[patch.part].color : shading.color;
       }
     }
 
-    sheet::Index quad[4];
-#pragma unroll
-    for (int n = 0; n < 4; ++n) {
-      quad[n] = __shfl_sync(kAllLanes, first_on_side, edge.side(n)) + edge.vertex(n);
-    }
-    if (Warp::all(!edge.isFan())) {
-      const sheet::Index halves[] = {quad[0], quad[1], quad[2], quad[0], quad[2], quad[3]};
-      storeInTurn(halves, edges, words, triangles + written);
-      written += 2 * max(edges, 0);
-      continue;
-    }
-    Triangle* to = triangles + Warp::take(written, i < edge_count ? 2 * edge.quads() : 0);
-    if (edge.isFan()) {
-      stage.writeFan(index, i, to);
-    } else if (i < edge_count) {
-      sheet::WriteDual::putQuad(to, quad[0], quad[1], quad[2], quad[3]);
-    }
+    const auto vertex = [&](int n) {
+      return __shfl_sync(kAllLanes, first_on_side, edge.side(n)) + edge.vertex(n);
+    };
+    const sheet::Index quad[] = {vertex(0), vertex(1), vertex(2), vertex(3)};
+    const sheet::Index halves[] = {quad[0], quad[1], quad[2], quad[0], quad[2], quad[3]};
+    storeInTurn(halves, min(edge_count - done, kWarpLanes), words, triangles + 2 * done);
   }
 }
 

@@ -5,24 +5,20 @@
 namespace metamarch::gpu {
 namespace {
 
-/// cuda/dual.cuh has its own, for the dual method's stages.
+/// As a grid constant, a stage is not copied for each thread when a function takes its address.
 template <class Stage>
-__device__ __forceinline__ void runTeam(const Stage& stage, sheet::Index index) {
+__global__ void __launch_bounds__(kThreads, 8)
+    teamKernel(const __grid_constant__ Stage stage, sheet::Index count) {
   __shared__ std::uint16_t ids[kWarps][sheet::kMostInPatch];
   Warp team{ids[warpIndex()]};
-  stage(team, index);
+  if (warpInGrid() < count) stage(team, warpInGrid());
 }
 
-using gpu::runTeam;
-
-/// At most 64 registers, so that 32 warps fit on a multiprocessor and hide each other's lookups.
-constexpr int kResidentBlocks = 8;
-
-/// As a grid constant, the stage is not copied for each thread when a function takes its address.
+/// A thread block is one warp: patches differ much in size, and a block keeps its place until its
+/// last warp is done. The bound holds it to 64 registers, so that 32 share a multiprocessor.
 template <class Stage>
-__global__ void __launch_bounds__(kThreads, kResidentBlocks)
-    teamKernel(const __grid_constant__ Stage stage, sheet::Index count) {
-  if (warpInGrid() < count) runTeam(stage, warpInGrid());
+__global__ void __launch_bounds__(32 * kWarpLanes) dualKernel(const __grid_constant__ Stage stage) {
+  runDual(stage, blockIdx.x);
 }
 
 constexpr int kItemThreads = 256;
@@ -38,8 +34,13 @@ __global__ void __launch_bounds__(kItemThreads)
 
 void GpuProcessor::forEach(const sheet::TeamStage& stage, std::size_t count) {
   const auto run = [&]<class Stage>(const Stage& which) {
-    launch("finish the mesh", teamKernel<Stage>, blocksFor(count, kWarps), kThreads, stream_, which,
-           static_cast<sheet::Index>(count));
+    if constexpr (kIsDual<Stage>) {
+      launch("make the dual mesh", dualKernel<Stage>, static_cast<unsigned>(count), kWarpLanes,
+             stream_, which);
+    } else {
+      launch("finish the mesh", teamKernel<Stage>, blocksFor(count, kWarps), kThreads, stream_,
+             which, static_cast<sheet::Index>(count));
+    }
   };
   if (count > 0) std::visit(run, stage);
 }

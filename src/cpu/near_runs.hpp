@@ -33,32 +33,6 @@ class NearRuns {
     }
   }
 
-  /// Asks for what the patches after `index` will read, out of `count`: the runs of one, and the
-  /// records of an earlier one. Those of other blocks left the cache long ago.
-  template <class Record>
-  static METAMARCH_HD void prefetch(const sheet::SheetView& view, const Record* records,
-                                    std::size_t index, std::size_t count) {
-    constexpr std::size_t kLine = 64;
-    const auto ask = [](const void* from, const void* to) {
-      for (const auto* at = static_cast<const char*>(from); at < to; at += kLine)
-        __builtin_prefetch(at);
-    };
-    if (index + 4 >= count) return;
-    ask(&view.patches[index + 4], &view.patches[index + 5]);
-    for (int corner = 0; corner < 8; ++corner) {
-      const sheet::Index later = view.patches[index + 2].around[sideOf(corner)];
-      const sheet::Patch& patch = view.patches[later];
-      ask(patch.runs + kRange.first, patch.before + sheet::kRunCount);
-      __builtin_prefetch(view.firsts + later);
-      // Only the patch itself and those across its faces have many of its records.
-      if (countBits(OfEdges ? corner : 7 - corner) > 1) continue;
-      const sheet::Index next = view.patches[index + 1].around[sideOf(corner)];
-      const Record* first =
-          records + (OfEdges ? view.firsts[next].first : view.firsts[next].second);
-      ask(first, first + (OfEdges ? view.patches[next].edge_count : view.patches[next].cell_count));
-    }
-  }
-
   /// The table's entry for a spot. For an edge, add kSpots times its axis.
   static METAMARCH_HD const RunAndBit* place(sheet::Spot spot) { return &kPlaces[spot]; }
 

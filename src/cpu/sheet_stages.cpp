@@ -65,11 +65,6 @@ struct TeamLoop {
     Solo team;
     Batches batches;
     for (std::size_t i = first; i < end; ++i) {
-      if constexpr (std::is_same_v<Stage, sheet::PlaceDual>) {
-        NearRuns<true>::prefetch(stage.sheet, stage.sheet.crossings, i, end);
-      } else if constexpr (std::is_same_v<Stage, sheet::JoinDual>) {
-        NearRuns<false>::prefetch(stage.sheet, stage.cells, i, end);
-      }
       batches(stage, i, team.list(stage.sheet.patches[i], runs));
     }
   }

@@ -33,8 +33,8 @@ struct Quadric {
   }
 
   /// Where it is least within a box. Flat and ridged surfaces leave that open, so a spring of this
-  /// stiffness draws it to `anchor`. If it leaves the box, a far stiffer spring holds it to the wall
-  /// that it passed furthest, and it is found again: so it slides along a crease into the box.
+  /// stiffness draws it to `anchor`. If it leaves the box, a far stiffer spring holds it to the
+  /// wall that it passed furthest, and it is found again: so it slides along a crease into the box.
   METAMARCH_HD Triple minimumWithin(Triple anchor, Real stiffness, Triple low, Triple high) const {
     constexpr float kWall = 1e3F;
     // From the anchor, where float32 has its digits.
@@ -53,7 +53,8 @@ struct Quadric {
                           select(past.z == most, wall, 0.0F)};
       const Triple stretch = minus(held, anchor);
       tied.diagonal = plus(tied.diagonal, spring);
-      tied.pull = plus(tied.pull, {spring.x * stretch.x, spring.y * stretch.y, spring.z * stretch.z});
+      tied.pull =
+          plus(tied.pull, {spring.x * stretch.x, spring.y * stretch.y, spring.z * stretch.z});
     }
   }
 };
@@ -72,14 +73,17 @@ struct TangentPlanes {
 
   /// The vertex of the cell that starts at `sample`, from `count` crossings.
   METAMARCH_HD Triple vertex(const sheet::SheetView& sheet, Triple sample, Real count) const {
-    // The anchor is the mean of the crossings, moved along the surface half way to the cell's middle,
-    // which evens out the quads. The roughness is 0 where the normals agree, and at most 1.
+    // The anchor is the mean of the crossings, moved along the surface half way to the cell's
+    // middle, or less if a wall is near. That evens out the quads. The roughness is 0 where the
+    // normals agree, and at most 1.
     const sheet::DualTuning tuning = sheet::DualTuning::of(sheet.finishing);
     const Real share = reciprocal(count);
     const Triple normal = scaled(normals, share);
     const Triple mean = scaled(points, share);
     const Triple inward = minus({0.5F, 0.5F, 0.5F}, mean);
     const Triple along = minus(inward, scaled(normal, dot(normal, inward)));
+    const Real reach = reciprocal(maxOf(maxOf(pace(mean.x, along.x), pace(mean.y, along.y)),
+                                        maxOf(pace(mean.z, along.z), 2.0F)));
     const Real roughness = (1.0F - dot(normal, normal)) * tuning.caution;
 
     // A cell beyond the grid holds its vertex to the cap.
@@ -88,11 +92,16 @@ struct TangentPlanes {
     const Real gap = clamped(roughness, margin, 0.2F);
     const Triple last = sampleAt(sheet.setting.lattice.dims - Int3{1, 1, 1});
     return quadric.minimumWithin(
-        mulAdd(along, 0.5F, mean), mulAdd(roughness, 0.5F, tuning.stiffness) * count,
+        mulAdd(along, reach, mean), mulAdd(roughness, 0.5F, tuning.stiffness) * count,
         limit(sample, last, cap, gap), limit(sample, last, cap, 1.0F - gap));
   }
 
  private:
+  /// How many times a step would cover two thirds of the way from `place` to the cell's wall.
+  static METAMARCH_HD Real pace(Real place, Real step) {
+    return absOf(step) * 1.5F * reciprocal(maxOf(select(step < 0.0F, place, 1.0F - place), 1e-6F));
+  }
+
   static METAMARCH_HD Triple limit(Triple sample, Triple last, float cap, Real within) {
     return {select(sample.x < 0.0F, 1 - cap, select(sample.x >= last.x, cap, within)),
             select(sample.y < 0.0F, 1 - cap, select(sample.y >= last.y, cap, within)),
@@ -118,7 +127,8 @@ struct QuadCorners {
   }
 
   /// The surface crosses the edge at `height`, and `facing` is its normal's part along the edge.
-  METAMARCH_HD Split split(const Finishing& finishing, Real height, Real facing, Triple cell) const {
+  METAMARCH_HD Split split(const Finishing& finishing, Real height, Real facing,
+                           Triple cell) const {
     const float weight = sheet::DualTuning::of(finishing).length_weight;
     const Real even = costOf<0>(height, facing, cell, weight);
     const Real odd = costOf<1>(height, facing, cell, weight);

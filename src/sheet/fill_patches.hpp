@@ -84,6 +84,7 @@ struct FillPatches {
     if (team.lane() != 0) return;
     patch.edge_count = static_cast<std::uint16_t>(counts);
     patch.cell_count = static_cast<std::uint16_t>(counts >> 16);
+    patch.irregular = false;
     patch.first = first;
     const bool labelled = real && blocks == nullptr;
     patch.part = labelled ? static_cast<Index>(labels.parts_before[index].first) : 0;

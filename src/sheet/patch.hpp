@@ -65,7 +65,8 @@ struct Patch {
   std::uint16_t before[kRunCount];  ///< The edges, or the cells, in the patch's earlier runs.
   std::uint16_t edge_count;
   std::uint16_t cell_count;
-  Int3 first;  ///< Its first sample.
+  bool irregular;  ///< The GPU sets it if the dual method meets a cell or a quad that is not plain.
+  Int3 first;      ///< Its first sample.
   Index part;
   Index sibling;  ///< The next patch in the same brick, round and round.
   /// The same part's patch on each side. An empty patch, after the last, stands for none.

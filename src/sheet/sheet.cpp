@@ -240,6 +240,7 @@ void Sheet::smooth(const Progress& progress) {
     if (progress && pass % 16 == 0) processor_.finish();
     meter.add(1);
   }
+  if (finishing.labelled && passes > 0) restoreVolumes(smoothing);  // Thin parts need two steps.
   keepApart(smoothing, spare);
   processor_.forEach(
       UpdateCrossings{smoothing, view_.crossings, passes == 0 && !finishing.labelled}, count);

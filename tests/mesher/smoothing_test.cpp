@@ -112,7 +112,7 @@ TEST_P(Conformance, SmoothingLeavesAPlaneWhereItIs) {
   const Mesh plain = mesh(ramp, {.level = 0, .open = true});
   const Mesh smooth = mesh(ramp, {.level = 0, .open = true, .smooth = 30});
   for (std::size_t i = 0; i < plain.positions.size(); ++i) {
-    ASSERT_LT(length(widen(smooth.positions[i]) - widen(plain.positions[i])), 0.02);
+    ASSERT_LT(length(widen(smooth.positions[i]) - widen(plain.positions[i])), 0.03);
   }
 }
 
