@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Times the CPU back end against VTK's Flying Edges, NumPy and Blender, with equal threads.
+"""Times the CPU back end against VTK's Flying Edges, NumPy, Blender and zmesh, with equal threads.
 
     python3 -m venv build/peers && build/peers/bin/pip install -r bench/requirements.txt
     build/peers/bin/python bench/peers.py --threads 2
 
-Each peer is timed just before and just after metamarch, and the faster of the two counts.
+Each peer is timed just before and just after metamarch, and the faster of the two counts. zmesh
+has one thread, so there metamarch gets one too.
 """
 
 import argparse
@@ -16,10 +17,13 @@ import subprocess
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
+import zmesh
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonCore import vtkSMPTools, vtkVersion
 from vtkmodules.vtkCommonDataModel import vtkImageData
@@ -109,6 +113,26 @@ def blender_peer(samples: int, threads: int) -> Peer:
     return run
 
 
+def zmesh_peer(samples: int) -> Peer:
+    # The legacy generator is the mt19937 with which the case makes its points.
+    words = np.random.RandomState(1).randint(0, 2**32, (2000, 3), dtype=np.uint32)
+    tree = KDTree(words * 2.0**-32 * samples)
+    labels = np.empty((samples,) * 3, np.uint16)
+    y, x = np.indices((samples, samples)).reshape(2, -1)
+    for z in range(samples):
+        nearest = tree.query(np.column_stack([x, y, np.full_like(x, z)]), workers=-1)[1]
+        labels[z] = nearest.reshape(samples, samples) + 1
+
+    def run() -> Timing:
+        start = time.perf_counter()
+        mesher = zmesh.Mesher((1, 1, 1))
+        mesher.mesh(labels, close=True)
+        vertices = sum(len(mesher.get(label, normals=False).vertices) for label in mesher.ids())
+        return Timing(f"zmesh {version('zmesh')}", 1000 * (time.perf_counter() - start), vertices)
+
+    return run
+
+
 def compare(program: Path, threads: int, case: str, samples: int, peer: Peer) -> None:
     command = [str(program), "bench", "--case", case, "--samples", str(samples)]
     command += ["--backend", "cpu", "--threads", str(threads), "--json"]
@@ -142,6 +166,7 @@ def main() -> None:
     for case in ("cayley", "gyroid"):
         compare(program, threads, case, 512, volume_peer(case, 512))
     compare(program, threads, "classic", 256, dense_classic_peer(256))
+    compare(program, 1, "cells2000", 512, zmesh_peer(512))
     if shutil.which("blender"):
         compare(program, threads, "balls64", 256, blender_peer(256, threads))
     else:

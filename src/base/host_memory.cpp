@@ -1,9 +1,11 @@
 #include "base/host_memory.hpp"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <fstream>
 #include <limits>
 #include <locale>
@@ -73,6 +75,18 @@ void requireHostMemory(std::size_t bytes, const char* what, const char* advice) 
   throw Error(Error::Kind::kTooLarge, std::string("out of memory: ") + what + " needs " +
                                           showMebibytes(needed) + ", and " + showMebibytes(free) +
                                           " are free; " + advice);
+}
+
+std::shared_ptr<char> allocateUninitialized(std::size_t bytes) {
+  // Huge pages take a 512th of the faults, which are most of the cost of filling new memory.
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  const bool huge = bytes >= 2 * kHugePage;
+  void* memory = nullptr;
+  if (posix_memalign(&memory, huge ? kHugePage : 64, std::max<std::size_t>(bytes, 1)) != 0) {
+    throw std::bad_alloc();
+  }
+  if (huge) madvise(memory, bytes, MADV_HUGEPAGE);
+  return {static_cast<char*>(memory), std::free};
 }
 
 }  // namespace metamarch

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 
 namespace metamarch {
@@ -14,5 +15,8 @@ double freeHostBytes(const std::string& root = {});
 
 /// Throws Error unless that much is free. `what` needs it, and `advice` says how to need less.
 void requireHostMemory(std::size_t bytes, const char* what, const char* advice);
+
+/// Memory with no values in it, aligned to a cache line. Throws std::bad_alloc.
+std::shared_ptr<char> allocateUninitialized(std::size_t bytes);
 
 }  // namespace metamarch

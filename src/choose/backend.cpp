@@ -25,8 +25,8 @@ constexpr double kClassifyingPerByte = 0.2;
 constexpr double kPerTriangle = 20;
 constexpr double kPerTriangleAndElement = 1.5;  // For each element that reaches the triangle.
 constexpr double kPerElement = 550;  // Most of it is cache misses, among millions in no order.
-constexpr double kPerElementAndBrick = 4;  // For each brick that an element reaches.
-constexpr double kSmoothingPerVertex = 5;  // For each pass.
+constexpr double kPerElementAndBrick = 4;   // For each brick that an element reaches.
+constexpr double kSmoothingPerVertex = 15;  // For each pass.
 constexpr double kDualOverCubes = 2;
 
 /// Labels lie inside one another's box, and a wall between two is made for each of them.

@@ -1,9 +1,6 @@
 #include "cpu/cpu_processor.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <numeric>
 #include <utility>
@@ -24,14 +21,7 @@ class HostBuffer final : public sheet::Buffer {
     memory_.reset();
     bytes_ = 0;
     requireHostMemory(bytes, "finishing the mesh", "try a smaller grid");
-    // The stages read here and there in large arrays, so huge pages spare them many misses in the
-    // TLB.
-    constexpr std::size_t kHugePage = std::size_t{2} << 20;
-    const std::size_t alignment = bytes >= kHugePage ? kHugePage : 64;
-    bytes = (bytes + alignment - 1) / alignment * alignment;
-    memory_.reset(std::aligned_alloc(alignment, bytes));
-    if (!memory_) throw std::bad_alloc();
-    if (alignment == kHugePage) madvise(memory_.get(), bytes, MADV_HUGEPAGE);
+    memory_ = allocateUninitialized(bytes);
     bytes_ = bytes;
     return memory_.get();
   }
@@ -39,11 +29,7 @@ class HostBuffer final : public sheet::Buffer {
   std::size_t bytes() const override { return bytes_; }
 
  private:
-  struct Free {
-    void operator()(void* memory) const { std::free(memory); }
-  };
-
-  std::unique_ptr<void, Free> memory_;
+  std::shared_ptr<char> memory_;
   std::size_t bytes_ = 0;
 };
 

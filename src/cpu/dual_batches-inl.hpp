@@ -29,6 +29,14 @@ HWY_INLINE Triple samplesOf(Int3 first, const std::int32_t* ids) {
   return plus(sampleAt(first), {bitField<0>(id, 3), bitField<3>(id, 3), bitField<6>(id, 3)});
 }
 
+/// Asks for as many items as these, but those that a patch some way ahead will use.
+template <class Item>
+HWY_INLINE void prefetchAhead(const Item* from, std::size_t count, std::size_t bytes_ahead = 4096) {
+  for (std::size_t byte = 0; byte < count * sizeof(Item); byte += 64) {
+    __builtin_prefetch(reinterpret_cast<const char*>(from) + bytes_ahead + byte);
+  }
+}
+
 /// sheet::PlaceDual for a patch.
 class CellPlacer {
  public:
@@ -36,6 +44,12 @@ class CellPlacer {
                              const std::int32_t* ids) {
     const sheet::Patch& patch = stage.sheet.patches[index];
     const NearRuns<true> near(stage.sheet, patch);
+    const sheet::Tally firsts = stage.sheet.firsts[index];
+    prefetchAhead(stage.cells + firsts.second, patch.cell_count);
+    prefetchAhead(stage.shadings + firsts.second, patch.cell_count);
+    // Past the patch above, which is 16 on in a full block.
+    prefetchAhead(stage.sheet.crossings + firsts.first, patch.edge_count, 20480);
+    prefetchAhead(&patch, 1, 24 * sizeof patch);
     int vertices = 0;
     for (int done = 0; done < patch.cell_count; done += kDualBatch, ids += kDualBatch) {
       const int size = std::min(patch.cell_count - done, kDualBatch);
@@ -49,7 +63,7 @@ class CellPlacer {
         vertices += count;
       }
       if (rare == 0) vertices += size;
-      const std::size_t first = stage.sheet.firsts[index].second + done;
+      const std::size_t first = firsts.second + done;
       std::copy_n(cells_, size, stage.cells + first);
       std::copy_n(shadings_, size, stage.shadings + first);
     }
@@ -150,10 +164,15 @@ class QuadJoiner {
                              const std::int32_t* ids) {
     const sheet::Patch& patch = stage.sheet.patches[index];
     const NearRuns<false> near(stage.sheet, patch);
+    const sheet::Tally firsts = stage.sheet.firsts[index];
+    prefetchAhead(stage.cells + firsts.second, patch.cell_count);
+    prefetchAhead(stage.edges + firsts.first, patch.edge_count);
+    prefetchAhead(stage.sheet.crossings + firsts.first, patch.edge_count);
+    prefetchAhead(&patch, 1);
     auto counts = static_cast<int>(stage.outputs[index].first);
     for (int done = 0; done < patch.edge_count; done += kDualBatch, ids += kDualBatch) {
       const int size = std::min(patch.edge_count - done, kDualBatch);
-      const auto first = static_cast<sheet::Index>(stage.sheet.firsts[index].first + done);
+      const auto first = static_cast<sheet::Index>(firsts.first + done);
       const Bits present = gather(stage.cells, near, ids, size);
       Bits plain = 0;
       for (int i = 0; i < size; i += kLanes) plain |= split(stage.sheet, ids, first, i) << i;

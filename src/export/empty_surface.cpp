@@ -10,6 +10,11 @@ namespace metamarch {
 namespace {
 
 Warning explain(const Volume& whole, const MeshOptions& options) {
+  if (options.labels) {
+    return {options.labels->only_listed ? "no voxel has one of the listed labels"
+                                        : "every voxel is background",
+            {{Parameter::kLabels}}};
+  }
   const std::string level = "the level is " + showNumber(options.level.value_or(0), 9);
   if (whole.memory != Memory::kHost) return {level, {{Parameter::kLevel}}};
   const std::optional<ValueRange> range =

@@ -20,16 +20,8 @@ void checkFitsInMemory(std::size_t size) {
 }
 
 std::shared_ptr<char> allocate(std::size_t size) {
-  // Huge pages take a 512th of the faults, which are most of the cost of filling new memory.
-  constexpr std::size_t kHugePage = std::size_t{2} << 20;
-  const bool huge = size >= 2 * kHugePage;
   checkFitsInMemory(size);
-  void* memory = nullptr;
-  if (posix_memalign(&memory, huge ? kHugePage : 64, std::max<std::size_t>(size, 1)) != 0) {
-    throw std::bad_alloc();
-  }
-  if (huge) madvise(memory, size, MADV_HUGEPAGE);
-  return {static_cast<char*>(memory), std::free};
+  return allocateUninitialized(size);
 }
 
 std::shared_ptr<char> allocateSamples(std::size_t size) {

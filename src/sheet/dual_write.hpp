@@ -41,8 +41,8 @@ struct WriteDual {
       if (!hasBit(present, quadrant)) continue;
       const DualCell& cell = cells[edge.find(quadrant).index];
       CellView view = edge.view(quadrant, cell);
-      // Such a fan is on a well resolved surface, so its vertices stay close to that.
-      if (fan.hasOnlyPlainCells()) view.clearance = 1.0F / 24;
+      // Such a fan is on a well resolved surface, so its vertices stay on that.
+      if (fan.hasOnlyPlainCells()) view.clearance = 4 * sheet.setting.placement.margin;
       const Spoke own = spoke(view, edge.edgeIn(quadrant));
       const Spoke next = spoke(view, view.loops.next(own.edge));
       const Spoke previous = spoke(view, view.loops.previous(own.edge));

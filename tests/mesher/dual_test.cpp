@@ -116,7 +116,7 @@ TEST_P(LargeInput, DualKeepsTheCreasesOfAField) {
   EXPECT_TRUE(isSound(result));
   const auto [mean, most] = box.edgeGaps(result);
   EXPECT_LT(mean, 0.05);
-  EXPECT_LT(most, 0.4);
+  EXPECT_LT(most, 0.5);
   EXPECT_NEAR(volumeOf(result) / (8 * box.half[0] * box.half[1] * box.half[2]), 1, 0.001);
   EXPECT_LT(sliverShare(result), 0.015);
 }
@@ -138,7 +138,7 @@ TEST_P(LargeInput, DualHasFewSlivers) {
   EXPECT_LT(deviationOf(result, std::get<Scene>(balls), {}).mean_cells, 0.02);
 
   const Volume gyroid =
-      makeVolume<float>(SampleType::kFloat32, {64, 64, 64}, [](int x, int y, int z) {
+      makeVolume<float>(SampleType::kFloat32, {128, 128, 128}, [](int x, int y, int z) {
         const Vec3 p = Vec3{1.0 * x, 1.0 * y, 1.0 * z} * 0.2;
         return std::sin(p[0]) * std::cos(p[1]) + std::sin(p[1]) * std::cos(p[2]) +
                std::sin(p[2]) * std::cos(p[0]);
@@ -180,7 +180,7 @@ TEST_P(Conformance, DualHasFlatCapsAndReachesAnOpenBorder) {
   const Volume ramp = makeVolume<float>(SampleType::kFloat32, {9, 12, 10}, [](int x, int y, int z) {
     return 4.3 + 0.2 * x - 0.1 * y - z;
   });
-  EXPECT_NEAR(areaOf(mesh(ramp, dualAt(0, true))), 8 * 11 * length({0.2, 0.1, 1}), 0.3);
+  EXPECT_NEAR(areaOf(mesh(ramp, dualAt(0, true))), 8 * 11 * length({0.2, 0.1, 1}), 0.1);
   const Mesh closed = mesh(ramp, dualAt(0));
   EXPECT_NEAR(volumeOf(closed) / (8 * 11 * (4.3 + 0.8 - 0.55)), 1, 0.005);
   for (const Vec3f& p : closed.positions) {
