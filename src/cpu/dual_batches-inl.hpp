@@ -24,11 +24,6 @@ inline constexpr int kDualBatch = 64;
 inline constexpr int kInsideShift = 16;
 inline constexpr int kKindShift = 30;
 
-HWY_INLINE Triple samplesOf(Int3 first, const std::int32_t* ids) {
-  const Integers id = loadIntegers(ids);
-  return plus(sampleAt(first), {bitField<0>(id, 3), bitField<3>(id, 3), bitField<6>(id, 3)});
-}
-
 /// Asks for as many items as these, but those that a patch some way ahead will use.
 template <class Item>
 HWY_INLINE void prefetchAhead(const Item* from, std::size_t count, std::size_t bytes_ahead = 4096) {
@@ -313,20 +308,16 @@ class PatchWriter {
     }
   }
 
-  static HWY_INLINE void store(Triple vectors, Vec3f* to) {
-    hn::StoreInterleaved3(vectors.x.raw, vectors.y.raw, vectors.z.raw, Tag<float>{}, to->data());
-  }
-
   /// Returns the cells that are plain.
   HWY_INLINE Bits transformCells(const sheet::WriteDual& stage, const sheet::Patch& patch,
                                  const std::int32_t* ids, std::size_t first, int i) {
     const Setting& setting = stage.sheet.setting;
     const Records cell = Records::load(stage.cells + first + i);
     const Records shading = Records::load(stage.shadings + first + i);
-    store(positionInCell(setting.placement,
-                         samplesOf(setting.lattice.inField(patch.first), ids + i), cell.xyz),
-          positions_ + i);
-    store(normalFromCells(setting.placement, shading.xyz), normals_ + i);
+    storeVectors(positionInCell(setting.placement,
+                                samplesOf(setting.lattice.inField(patch.first), ids + i), cell.xyz),
+                 positions_ + i);
+    storeVectors(normalFromCells(setting.placement, shading.xyz), normals_ + i);
     hn::StoreU(shading.word(), Tag<std::int32_t>{}, reinterpret_cast<std::int32_t*>(colors_ + i));
     return (bitField<kKindShift>(cell.word(), 2) == 0.0F).bits();
   }

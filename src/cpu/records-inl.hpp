@@ -23,6 +23,16 @@ HWY_INLINE Integers select(Mask mask, Integers a, Integers b) {
   return hn::IfThenElse(hn::RebindMask(Tag<std::int32_t>{}, mask.raw), a, b);
 }
 
+/// The first samples of the edges or cells with these ids, in the brick that starts at `first`.
+HWY_INLINE Triple samplesOf(Int3 first, const std::int32_t* ids) {
+  const Integers id = loadIntegers(ids);
+  return plus(sampleAt(first), {bitField<0>(id, 3), bitField<3>(id, 3), bitField<6>(id, 3)});
+}
+
+HWY_INLINE void storeVectors(Triple vectors, Vec3f* to) {
+  hn::StoreInterleaved3(vectors.x.raw, vectors.y.raw, vectors.z.raw, Tag<float>{}, to->data());
+}
+
 /// Records of three floats and one more word.
 struct Records {
   Triple xyz;

@@ -6,6 +6,7 @@
 #define HWY_TARGET_INCLUDE "cpu/sheet_stages.cpp"
 #include <hwy/foreach_target.h>
 
+#include "cpu/cubes_batches-inl.hpp"
 #include "cpu/dual_batches-inl.hpp"
 #include "cpu/smoothing_batches-inl.hpp"
 
@@ -57,6 +58,17 @@ struct TeamLoop {
   }
   void operator()(const sheet::WriteDual& stage) const {
     inVectors<PatchWriter>(stage, sheet::cellRuns());
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void operator()(const sheet::WriteCubes& shared) const {
+    if (!CubesWriter::suits(shared)) return operator()<sheet::WriteCubes>(shared);
+    const sheet::WriteCubes stage = shared;
+    Solo team;
+    CubesWriter writer;
+    for (std::size_t i = first; i < end; ++i) {
+      writer.writeVertices(stage, i, team.list(stage.sheet.patches[i], sheet::edgeRuns()));
+      writer.writeTriangles(stage, i, team.list(stage.sheet.patches[i], sheet::cellRuns()));
+    }
   }
 
   template <class Batches, class Stage>

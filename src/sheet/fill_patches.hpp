@@ -79,7 +79,10 @@ struct FillPatches {
     }
     for (int side = team.lane(); side < kSides; side += Team::kLanes) {
       const Int3 step{side % 3 - 1, side / 3 % 3 - 1, side / 9 - 1};
-      patch.around[side] = real ? patchAt(brick + step, seed) : count;
+      // Only the dual method's fans look across a corner.
+      const bool needed =
+          real && (step.x * step.y * step.z == 0 || sheet.finishing.method == Method::kDual);
+      patch.around[side] = side == kOwnSide ? index : needed ? patchAt(brick + step, seed) : count;
     }
     if (team.lane() != 0) return;
     patch.edge_count = static_cast<std::uint16_t>(counts);

@@ -16,10 +16,10 @@ namespace metamarch::sheet {
 /// The stages that a team runs for each patch or brick, and those that a thread runs for each item.
 using TeamStage =
     std::variant<FindLabels<std::uint8_t>, FindLabels<std::uint16_t>, FindLabels<std::uint32_t>,
-                 FindLabels<std::uint64_t>, FillPatches, LinkCrossings, MeasureExcess, CancelExcess,
-                 KeepApart, CountCubes, WriteCubes, PlaceDual, JoinDual, WriteDual>;
-using ItemStage =
-    std::variant<MarkParts, ListParts, LocateParts, MeasureBends, Slide, UpdateCrossings>;
+                 FindLabels<std::uint64_t>, FillPatches, LinkCrossings, PlaceMidway, MeasureExcess,
+                 CancelExcess, KeepApart, CountCubes, WriteCubes, PlaceDual, JoinDual, WriteDual>;
+using ItemStage = std::variant<MarkParts, ListParts, LocateParts, ListMidwayCrossings, MeasureBends,
+                               Slide, UpdateCrossings>;
 
 /// Memory that grows on demand and never shrinks. Growing discards the contents.
 class Buffer {

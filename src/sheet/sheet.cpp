@@ -195,6 +195,14 @@ void Sheet::findLabels(const Job& job, int layer, const Progress& progress) {
   setParts(std::move(parts), ends);
 }
 
+void Sheet::placeMidway() {
+  auto* table = reserve<Hermite>(kMidway, LinkInfo::kCap);
+  // Just short of the middle, so that two labels that touch have no vertex in common.
+  processor_.forEach(ListMidwayCrossings{table, 0.5F - view_.setting.placement.margin},
+                     LinkInfo::kCap);
+  processor_.forEach(PlaceMidway{view_, table}, patch_count_);
+}
+
 void Sheet::keepApart(SmoothingView& smoothing, float*& spare) {
   if (parts_.size() < 2) return;
   processor_.forEach(KeepApart{view_, smoothing.depths, spare}, patch_count_);
@@ -212,7 +220,10 @@ void Sheet::restoreVolumes(const SmoothingView& smoothing) {
 void Sheet::smooth(const Progress& progress) {
   const Finishing& finishing = view_.finishing;
   const int passes = finishing.smooth;
-  if (passes == 0 && !finishing.labelled && !finishing.skips_unknown) return;
+  if (passes == 0 && !finishing.skips_unknown) {
+    if (finishing.labelled) placeMidway();
+    return;
+  }
   const std::size_t count = crossing_count_;
   SmoothingView smoothing{reserve<Links>(kLinks, count), reserve<LinkInfo>(kLinkInfos, count),
                           reserve<float>(kDepths, count),

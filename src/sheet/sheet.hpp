@@ -32,7 +32,7 @@ class Sheet {
   enum Array : std::size_t {
     kSeeds, kBlocks, kPatches, kFirsts, kOutputs, kCrossings, kColors, kParts, kPartTallies,
     kListed, kBricks, kSamples, kKeys, kSortedKeys, kSeedOfPatch, kPatchOfSeed,
-    kLinks, kLinkInfos, kDepths, kSpareDepths, kSpeeds, kBends,
+    kLinks, kLinkInfos, kDepths, kSpareDepths, kSpeeds, kBends, kMidway,
     kCells, kShadings, kEdges,
     kFirstAttribute
   };
@@ -51,6 +51,7 @@ class Sheet {
   void begin(const Job& job);
   void fillPatches(FillPatches stage);
   void setParts(std::vector<Part> parts, const std::vector<Index>& ends);
+  void placeMidway();
   void keepApart(SmoothingView& smoothing, float*& spare);
   void restoreVolumes(const SmoothingView& smoothing);
 

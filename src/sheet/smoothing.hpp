@@ -76,6 +76,50 @@ struct SmoothingView {
   }
 };
 
+/// What the samples round one of a patch's edges say of its links, if no cell is skipped.
+METAMARCH_HD LinkInfo linkInfoOf(const SheetView& sheet, const Patch& patch, int id) {
+  const Lattice& lattice = sheet.setting.lattice;
+  const int axis = edgeAxisOf(id);
+  const bool forward = startsInside(patch.bits, id);
+  const Int3 start = patch.first + edgeSample(id);
+  // Caps stay flat, so they have no links, and nothing links to them.
+  const bool cap = isCap(lattice, start, axis);
+  const int step = 1 << 3 * axis;
+  const int inner = (id & 511) + (forward ? 0 : step);
+  const int outer = (id & 511) + (forward ? step : 0);
+  unsigned info = axis << 8 | (forward ? LinkInfo::kForward : 0) | (cap ? LinkInfo::kCap : 0);
+  METAMARCH_UNROLL
+  for (int i = 0; i < 4; ++i) {
+    const int across = axisAfter(axis, 1 + i / 2);
+    const int sign = i % 2 == 0 ? -1 : 1;
+    const int stride = 1 << 3 * across;
+    // The samples before the patch's first are in the patch before it.
+    const bool leaves = sign < 0 && (id & 7 * stride) == 0;
+    const BrickBits& bits =
+        sheet.patches[patch.around[kOwnSide - (leaves ? 0x931 >> 4 * across & 15 : 0)]].bits;
+    const int aside = leaves ? (kBrickCells - 1) * stride : sign * stride;
+    // Where both are crossed the wall is ambiguous, and marching cubes cuts off the inside end.
+    const unsigned at_inner = startsInside(bits, inner + aside) ? 0 : 1;
+    const unsigned at_outer = startsInside(bits, outer + aside) ? 1 : 0;
+    const bool linked = !cap & (static_cast<unsigned>(component(start, across) + sign) <
+                                static_cast<unsigned>(component(lattice.dims, across)));
+    info |= (at_inner * kAtInsideEnd | (at_outer & ~at_inner) * kAtOutsideEnd |
+             (linked ? kOpposite : kNoLink))
+            << 2 * i;
+  }
+  return {static_cast<std::uint16_t>(info)};
+}
+
+/// A crossing with the normal that its neighbours give it.
+METAMARCH_HD Hermite crossingAmong(const scalar::Neighbor (&around)[4], LinkInfo info,
+                                   float depth) {
+  const Triple normal = fromEdgeFrame(info.axis(), -scalar::slopeBetween(around[0], around[1]),
+                                      -scalar::slopeBetween(around[2], around[3]),
+                                      info.has(LinkInfo::kForward) ? 1.0F : -1.0F);
+  const Triple unit = scalar::scaled(normal, scalar::inverseRoot(scalar::dot(normal, normal)));
+  return {{unit.x, unit.y, unit.z}, depth};
+}
+
 /// Finds each crossing's neighbours, and its depth to start from.
 struct LinkCrossings {
   SheetView sheet;
@@ -93,42 +137,28 @@ struct LinkCrossings {
 
  private:
   METAMARCH_HD void link(const Neighborhood& near, int id, Index own) const {
-    const Lattice& lattice = sheet.setting.lattice;
     const Finishing& finishing = sheet.finishing;
+    LinkInfo info = linkInfoOf(sheet, near.own, id);
     const int axis = edgeAxisOf(id);
-    const bool forward = startsInside(near.own.bits, id);
-    const Int3 start = near.own.first + edgeSample(id);
-    const bool cap = isCap(lattice, start, axis);
+    const bool forward = info.has(LinkInfo::kForward);
     const Spot spot = spotOf(id);
-    const Spot inner = spot + (forward ? 0 : spotStep(axis));
-    const Spot outer = spot + (forward ? spotStep(axis) : 0);
     const unsigned cells = finishing.skips_unknown ? near.cellsAround(id) : 0b1111;
 
     Links links{};
-    unsigned info = axis << 8 | (forward ? LinkInfo::kForward : 0) | (cap ? LinkInfo::kCap : 0);
     int convexity = 0;
     METAMARCH_UNROLL
     for (int i = 0; i < 4; ++i) {
+      constexpr unsigned kCellsAtWalls = 0x3C96;  // Four bits for each link.
+      if ((cells & kCellsAtWalls >> 4 * i) == 0) info.bits |= kNoLink << 2 * i;
+      const unsigned kind = info.kind(i);
       const int across = axisAfter(axis, 1 + i / 2);
-      const int sign = i % 2 == 0 ? -1 : 1;
-      const Spot back = sign < 0 ? -spotStep(across) : 0;
-      // Where both are crossed the wall is ambiguous, and marching cubes cuts off the inside end.
-      const Found at_inner = near.edge(inner + back, across);
-      const Found at_outer = near.edge(outer + back, across);
-      const Found opposite = near.edge(spot + sign * spotStep(across), axis);
-      // Caps stay flat, so they have no links, and nothing links to them.
-      const bool linked = !cap && (cells & 0x3C96 >> 4 * i) != 0 &&
-                          static_cast<unsigned>(component(start, across) + sign) <
-                              static_cast<unsigned>(component(lattice.dims, across));
-      const unsigned kind = at_inner.present   ? kAtInsideEnd
-                            : at_outer.present ? kAtOutsideEnd
-                                               : kOpposite;
-      const Index other = at_inner.present   ? at_inner.index
-                          : at_outer.present ? at_outer.index
-                                             : opposite.index;
-      links.to[i] = linked ? other : own;
-      info |= (linked ? kind : kNoLink) << 2 * i;
-      if (linked) convexity += (kind == kAtInsideEnd) - (kind == kAtOutsideEnd);
+      const Spot back = i % 2 == 0 ? -spotStep(across) : 0;
+      const Spot end = (kind == kAtOutsideEnd) == forward ? spotStep(axis) : 0;
+      const Found other =
+          near.edge(spot + back + (kind == kOpposite ? spotStep(across) * (i % 2) : end),
+                    kind == kOpposite ? axis : across);
+      links.to[i] = kind == kNoLink ? own : other.index;
+      convexity += (kind == kAtInsideEnd) - (kind == kAtOutsideEnd);
     }
 
     float depth = finishing.labelled ? 0.5F : sheet.crossings[own].depth;
@@ -136,12 +166,42 @@ struct LinkCrossings {
       // Marching cubes bevels a voxel's edge, which takes 1/16 of a voxel from each side of it.
       if (finishing.labelled) depth += static_cast<float>(convexity) / 16;
       const Spot behind = forward ? spot - spotStep(axis) : spot + spotStep(axis);
-      if (depth >= 0.25F && near.edge(behind, axis).present) info |= LinkInfo::kThin;
+      if (depth >= 0.25F && near.edge(behind, axis).present) info.bits |= LinkInfo::kThin;
       smoothing.speeds[own] = 0;
     }
     smoothing.links[own] = links;
-    smoothing.infos[own] = {static_cast<std::uint16_t>(info)};
+    smoothing.infos[own] = info;
     smoothing.depths[own] = depth;
+  }
+};
+
+/// For each LinkInfo below LinkInfo::kCap: the crossing of labels that are not smoothed.
+struct ListMidwayCrossings {
+  Hermite* table;
+  float depth;
+
+  METAMARCH_HD void operator()(Index bits) const {
+    const LinkInfo info{static_cast<std::uint16_t>(bits)};
+    scalar::Neighbor around[4];
+    for (int i = 0; i < 4; ++i)
+      around[i] = scalar::Neighbor::of(static_cast<float>(info.kind(i)), 0.5F);
+    table[bits] = crossingAmong(around, info, depth);
+  }
+};
+
+/// Looks each crossing up in that table, which needs no links.
+struct PlaceMidway {
+  SheetView sheet;
+  const Hermite* table;
+
+  template <class Team>
+  METAMARCH_HD void operator()(Team& team, Index index) const {
+    const Patch& patch = sheet.patches[index];
+    const auto* ids = team.list(patch, edgeRuns());
+    Hermite* crossings = sheet.crossings + sheet.firsts[index].first;
+    for (int i = team.lane(); i < patch.edge_count; i += Team::kLanes) {
+      crossings[i] = table[linkInfoOf(sheet, patch, ids[i]).bits % LinkInfo::kCap];
+    }
   }
 };
 
@@ -199,11 +259,7 @@ struct UpdateCrossings {
     }
     scalar::Neighbor around[4];
     smoothing.findNeighbors(own, around);
-    const Triple normal = fromEdgeFrame(info.axis(), -scalar::slopeBetween(around[0], around[1]),
-                                        -scalar::slopeBetween(around[2], around[3]),
-                                        info.has(LinkInfo::kForward) ? 1.0F : -1.0F);
-    const Triple unit = scalar::scaled(normal, scalar::inverseRoot(scalar::dot(normal, normal)));
-    crossings[own] = {{unit.x, unit.y, unit.z}, smoothing.depths[own]};
+    crossings[own] = crossingAmong(around, info, smoothing.depths[own]);
   }
 };
 
