@@ -1,13 +1,22 @@
-// Marching cubes, on the GPU or the CPU.
+// Marching cubes and dual contouring, on the GPU or the CPU.
 //
-// Every mesh keeps these guarantees:
-//  - There is exactly one vertex on each grid edge with one end inside and one outside.
-//  - Everything beyond the grid is outside, so the mesh is closed and 2-manifold, with triangles
-//    counter-clockwise seen from outside. Caps lie within 1/64 of a cell of the border.
+// Every mesh is sound, and so is each part of one that has parts. With either method and any
+// smoothing, this holds by construction, and nothing is checked or repaired afterwards:
+//  - It is closed and 2-manifold, since everything beyond the grid is outside. Caps lie within 1/64
+//    of a cell of the border, or for labels half a voxel beyond it. `open` and Unknown::kSkip give
+//    up only being closed.
+//  - Each sample is on its own side of it. So every shell has a volume and faces the right way,
+//    with triangles counter-clockwise seen from outside, and a voxel's centre is in its own part.
+//  - No two triangles cross: each keeps to its own cell, or to its own edge's envelope.
 //  - No two vertices share a position, no triangle has zero area, and every number is finite.
-//  - A back end writes the same bytes on every run, with any number of threads. For a volume, both
-//    back ends give the same triangles in the same order. For scenes and particles they differ only
-//    if a sample is within rounding of the level.
+//  - A back end writes the same bytes on every run, with any number of threads.
+//
+// Marching cubes has exactly one vertex on each grid edge with one end inside and one outside. For
+// a volume, both back ends give the same triangles in the same order. For scenes and particles they
+// differ only if a sample is within rounding of the level. The dual method's may differ where two
+// ways to split a quad are within rounding of each other.
+//
+// Simplifying (mesh_tools.hpp) keeps a mesh sound in another way, by checking each step.
 #pragma once
 
 #include <array>
