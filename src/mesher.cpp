@@ -126,7 +126,7 @@ MeshInfo Mesher::mesh(const Source& source, const MeshOptions& options, Mesh& me
                       const CallOptions& call) {
   MeshArrays arrays(mesh, channelsOf(source, options));
   try {
-    const MeshInfo info = this->mesh(source, options, arrays, call);
+    MeshInfo info = this->mesh(source, options, arrays, call);
     describe(mesh, info);
     return info;
   } catch (...) {

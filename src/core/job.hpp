@@ -118,7 +118,7 @@ struct Finishing {
   bool skips_unknown = false;
   bool labelled = false;
   bool exact_normals = false;  ///< A field's are. Those from differences are blurred and noisy.
-  Float3 cell{};  ///< A cell's lengths, over the least of them.
+  Float3 cell{};               ///< A cell's lengths, over the least of them.
 };
 
 /// What takes a volume's samples for labels.

@@ -122,7 +122,7 @@ class CpuEngine final : public Engine, CpuProcessor {
     pool().run([&] { classify(setting, view, classified); });
     times.classify = watch.lap();
 
-    scan(info);
+    scanBlocks(info);
     if constexpr (std::is_same_v<Source, VolumeSource>) followMemory(setting.lattice, source);
     times.scan = watch.lap();
 
@@ -223,7 +223,7 @@ class CpuEngine final : public Engine, CpuProcessor {
   }
 
   /// There is one block for 21,952 cells, too few to be worth scanning in parallel.
-  void scan(MeshInfo& info) {
+  void scanBlocks(MeshInfo& info) {
     crossed_.clear();
     for (std::uint32_t index = 0; index < surface_.blocks.size(); ++index) {
       Block& block = surface_.blocks[index];

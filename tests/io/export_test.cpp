@@ -13,10 +13,10 @@ namespace {
 using testing::HasSubstr;
 using Export = FileTest;
 
-constexpr ExportOptions kEveryStep{.mesher = {.backend = Backend::kCpu},
-                                   .drop_inner = true,
-                                   .drop_small = 0.01,
-                                   .simplify = {.share = 0.5}};
+const ExportOptions kEveryStep{.mesher = {.backend = Backend::kCpu},
+                               .drop_inner = true,
+                               .drop_small = 0.01,
+                               .simplify = {.share = 0.5}};
 
 struct StageListener : ExportListener {
   void progress(ExportStage stage, double share) override {
