@@ -1,5 +1,5 @@
-set(kernels bins.cu classify_field.cu classify_volume.cu cull_field.cu generate.cu
-  gpu_processor.cu pack_volume.cu particles.cu scan.cu sheet_stages.cu)
+set(kernels bins.cu classify_field.cu classify_solids.cu classify_volume.cu cull_field.cu
+  generate.cu gpu_processor.cu pack_volume.cu particles.cu scan.cu sheet_stages.cu solid_tree.cu)
 target_sources(metamarch PRIVATE ${kernels}
   cuda_engine.cpp device_memory.cpp field_pipeline.cpp runtime.cpp staging.cpp status.cpp
   volume_pipeline.cpp)
@@ -7,3 +7,6 @@ target_link_libraries(metamarch PRIVATE CUDA::cudart_static)
 # Division and square roots within 2 ulp are ample for placing vertices, and need no slow path.
 target_compile_options(metamarch PRIVATE
   $<$<COMPILE_LANGUAGE:CUDA>:--prec-div=false --prec-sqrt=false>)
+# Only explicit mulAdd calls may fuse: two bricks must round the samples they share alike.
+set_source_files_properties(classify_solids.cu TARGET_DIRECTORY metamarch
+  PROPERTIES COMPILE_OPTIONS --fmad=false)

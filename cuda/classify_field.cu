@@ -82,6 +82,10 @@ void classifyField(const Run& run, const FieldView<Field>& field, Turn turn) {
   launchOverSlots("evaluate the field", classifyFieldKernel<Field>, run, turn, field, turn);
 }
 
+void classifyField(const Run& run, const FieldView<SolidField>& solids, Turn turn) {
+  classifySolids(run, solids, turn);
+}
+
 }  // namespace
 
 void classify(const Run& run, const AnyField& field, Turn turn) {

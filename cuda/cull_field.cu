@@ -61,6 +61,12 @@ __device__ __forceinline__ Bits findBricks(const Setting& setting, const FieldVi
   return bricks;
 }
 
+/// For solids, pruning has found them.
+__device__ __forceinline__ Bits findBricks(const Setting&, const FieldView<SolidField>& solids,
+                                           std::uint32_t index, Int3, NearbyList&) {
+  return solids.blocks[index].crossed;
+}
+
 template <class Field>
 __global__ void __launch_bounds__(kThreads)
     cullFieldKernel(Setting setting, Surface surface, FieldView<Field> field, Turn turn) {

@@ -36,6 +36,14 @@ void FieldPipeline::setField(const Run& run, const Element* elements, std::uint3
   most_terms_ = pairs * kBlockCells * kBlockCells * kBlockCells;
 }
 
+void FieldPipeline::setSolids(const Run& run, std::span<const Step> steps) {
+  constexpr std::uint32_t kTermsInStep = 8;
+  const Step* on_device = staging_.upload(steps.data(), steps.size(), elements_, run.stream);
+  field_ = tree_.grow(run, on_device, static_cast<std::uint32_t>(steps.size()));
+  element_count_ = static_cast<std::uint32_t>(steps.size()) * kTermsInStep;
+  most_terms_ = 1.0 * tree_.listed() * kTermsInStep * kBlockCells * kBlockCells * kBlockCells;
+}
+
 void FieldPipeline::begin(const Run& run, const Job& job, const Progress& progress) {
   job_ = &job;
   progress_ = &progress;
@@ -49,6 +57,9 @@ void FieldPipeline::begin(const Run& run, const Job& job, const Progress& progre
   };
   if (const auto* balls = std::get_if<ElementSource<Ball>>(&job.source)) return upload(*balls);
   if (const auto* shapes = std::get_if<ElementSource<Shape>>(&job.source)) return upload(*shapes);
+  if (const auto* solids = std::get_if<SolidSource>(&job.source)) {
+    return setSolids(run, solids->steps);
+  }
   const auto& particles = std::get<ParticleSource>(job.source);
   Ball* balls = elements_.reserve<Ball>(particles.arrays.count);
   makeBalls(particles, balls, run.stream);

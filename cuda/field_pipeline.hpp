@@ -3,6 +3,7 @@
 
 #include "cuda/bins.hpp"
 #include "cuda/pipeline.hpp"
+#include "cuda/solid_tree.hpp"
 #include "cuda/staging.hpp"
 
 namespace metamarch::gpu {
@@ -19,11 +20,13 @@ class FieldPipeline final : public Pipeline {
   void classify(const Run& run) override;
   void generate(const Run& run, const Output& out, std::span<float* const> attributes) override;
 
-  std::size_t workingBytes() const { return elements_.bytes() + bins_.bytes(); }
+  std::size_t workingBytes() const { return elements_.bytes() + bins_.bytes() + tree_.bytes(); }
 
  private:
   template <class Element>
   void setField(const Run& run, const Element* elements, std::uint32_t count, Falloff falloff);
+
+  void setSolids(const Run& run, std::span<const Step> steps);
 
   /// Launches a stage of about this many terms over this many blocks or slots, in as many turns as
   /// that needs. It takes the job's progress up to `share`.
@@ -37,6 +40,7 @@ class FieldPipeline final : public Pipeline {
   DeviceBuffer elements_;
   DeviceBuffer attribute_;
   Bins bins_;
+  SolidTree tree_;
 
   const Job* job_ = nullptr;
   const Progress* progress_ = nullptr;

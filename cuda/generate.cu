@@ -126,6 +126,12 @@ void generateFrom(const Run& run, const FieldView<Field>& field, Turn turn, cons
   launchOverSlots("generate the mesh", kernel, run, turn, field, turn, out);
 }
 
+void generateFrom(const Run& run, const FieldView<SolidField>& solids, Turn turn,
+                  const Output& out) {
+  launchOverSlots("generate the mesh", generateFieldKernel<SolidField, false, true>, run, turn,
+                  solids, turn, out);
+}
+
 }  // namespace
 
 void generate(const Run& run, const VolumeView& volume, const Output& out) {

@@ -24,6 +24,7 @@ void survey(const Run& run, const AnyField& field, Turn turn);
 /// Leaves each brick that the surface crosses in a slot, with its inside bits and its counts.
 void classify(const Run& run, const VolumeView& volume);
 void classify(const Run& run, const AnyField& field, Turn turn);
+void classifySolids(const Run& run, const FieldView<SolidField>& solids, Turn turn);
 
 /// Turns counts into first indices, and copies the counters to `report`, in pinned memory. To
 /// `rank` the slots, it counts each as one triangle.

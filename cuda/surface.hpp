@@ -8,6 +8,7 @@
 
 #include "core/brick.hpp"
 #include "core/job.hpp"
+#include "core/pruning.hpp"
 #include "core/reach.hpp"
 
 namespace metamarch::gpu {
@@ -96,6 +97,20 @@ struct FieldView {
   const typename Field::Element* elements;
   std::uint32_t count;
   BinLists bins;
+};
+
+/// A node of the tree in core/pruning.hpp.
+struct alignas(16) SolidNode {
+  Bits crossed;         ///< The children that the surface may cross.
+  std::uint32_t first;  ///< Of its list, in the pool of all lists.
+  std::uint32_t count;
+};
+
+template <>
+struct FieldView<SolidField> {
+  const Step* elements;
+  const SolidNode* blocks;
+  const Listed* pool;
 };
 
 /// A volume, or the slab of it that is on the device at the moment.

@@ -9,7 +9,10 @@ target_sources(metamarch PRIVATE
   base/parallel.cpp
   base/progress.cpp
   base/text.cpp
+  plan/curve.cpp
   plan/engine.cpp
+  plan/extent.cpp
+  plan/fit_solids.cpp
   plan/grid_fit.cpp
   plan/level.cpp
   plan/mesh_arrays.cpp
@@ -19,16 +22,20 @@ target_sources(metamarch PRIVATE
   plan/sample_field.cpp
   plan/scene_elements.cpp
   plan/validate.cpp
+  plan/validate_scene.cpp
   plan/volume_view.cpp
+  plan/write_tape.cpp
   sheet/part_names.cpp
   sheet/sheet.cpp
   cpu/bins.cpp
   cpu/classify_field.cpp
+  cpu/classify_solids.cpp
   cpu/classify_volume.cpp
   cpu/cpu_engine.cpp
   cpu/cpu_processor.cpp
   cpu/field_vertices.cpp
   cpu/sheet_stages.cpp
+  cpu/solid_tree.cpp
   cpu/triangles.cpp
   cpu/volume_vertices.cpp)
 if(NOT METAMARCH_HAS_CUDA)

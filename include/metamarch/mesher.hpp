@@ -92,6 +92,7 @@ struct MeshOptions {
   /// Samples along the longest side of a scene or of particles, from 2 to 32,768. Cells are cubes.
   int samples = 128;
   /// Required for a volume without `labels`. For float32 samples it is first rounded to float32.
+  /// For solids it moves the surface out by that distance, and their inside is always below it.
   std::optional<double> level{};
   Inside inside = Inside::kAbove;
   bool open = false;  ///< Leaves off the caps where the surface meets the border of the grid.
@@ -104,7 +105,7 @@ struct MeshOptions {
   std::optional<Box> bounds{};
   bool normals = true;
   bool edges = false;              ///< Gives each vertex's GridEdge. Only kCubes has them.
-  std::optional<Method> method{};  ///< Without one, kCubes.
+  std::optional<Method> method{};  ///< Without one, kDual for solids and kCubes for the rest.
   /// Passes of smoothing. It keeps the volume, and no sample changes side, so no thin part is lost.
   int smooth = 0;
   Unknown unknown = Unknown::kOutside;

@@ -1,4 +1,4 @@
-// The three things that can be meshed: a scene of metaballs, particles and a sampled volume.
+// The three things that can be meshed: a scene (scene.hpp), particles and a sampled volume.
 #pragma once
 
 #include <array>
@@ -10,55 +10,10 @@
 #include <variant>
 #include <vector>
 
+#include "metamarch/scene.hpp"
 #include "metamarch/types.hpp"
 
 namespace metamarch {
-
-/// What an element of strength s and radius R adds to the field at distance d.
-enum class Falloff {
-  kCubic,          ///< s (1 - d²/R²)³ for d < R, else 0.
-  kInverseSquare,  ///< s / max(d²/R², 1e-6).
-};
-
-/// At time t an element is moved by amplitude * sin(2 pi * frequency * t + phase), axis by axis.
-struct Motion {
-  Vec3 amplitude{};
-  Vec3 frequency{};  ///< Hz
-  Vec3 phase{};      ///< radians
-  bool operator==(const Motion&) const = default;
-};
-
-/// One metaball. A point is taken into the element's frame (subtract `position`, undo `rotation`,
-/// divide by `scale`), and d is its distance to the box with half-sizes `extent`. That gives balls,
-/// capsules, slabs, rounded boxes and ellipsoids.
-struct Element {
-  Vec3 position{};
-  double radius = 1;
-  double strength = 1;  ///< Within ±1e15. A negative strength carves.
-  Vec3 extent{};
-  std::array<double, 4> rotation{0, 0, 0, 1};  ///< Quaternion x, y, z, w, of any length but zero.
-  Vec3 scale{1, 1, 1};
-  std::optional<Color> color{};
-  Motion motion{};
-  /// Adds the element's mirror images in the planes x = 0, y = 0 and z = 0: up to seven copies.
-  std::array<bool, 3> mirror{};
-  bool hidden = false;  ///< A hidden element adds nothing.
-  std::string name{};
-  bool operator==(const Element&) const = default;
-};
-
-/// A field that is the sum of its elements. Colours are blended in linear light, with the positive
-/// terms as weights.
-struct Scene {
-  Falloff falloff = Falloff::kCubic;
-  double threshold = 0.6;  ///< The level, unless MeshOptions gives one.
-  /// The box to sample. Without one, it is fitted to hold the surface through the whole motion.
-  std::optional<Box> bounds{};
-  std::vector<Element> elements{};
-  /// A JSON object for viewers (camera, material), or empty. It is saved and loaded, never read.
-  std::string view{};
-  bool operator==(const Scene&) const = default;
-};
 
 /// A particle's falloff radius R over the radius r of its surface when alone: 1 / sqrt(1 - 0.6^⅓).
 inline constexpr double kParticleReach = 2.5272570734888453;
@@ -140,14 +95,5 @@ Volume withGeometry(Volume volume, const std::optional<Vec3>& spacing,
 Vec3 spacingOf(const Affine& transform);
 
 using Source = std::variant<Scene, Particles, Volume>;
-
-/// Where an element's motion has taken it.
-Vec3 positionAt(const Element& element, double time);
-
-/// Whether time changes the scene's surface.
-bool moves(const Scene& scene);
-
-/// The scene's field at each point. Throws Error if the scene is invalid.
-std::vector<float> sampleField(const Scene& scene, std::span<const Vec3> points, double time = 0);
 
 }  // namespace metamarch

@@ -21,6 +21,9 @@ inline double length(const Vec3& a) {
 inline Vec3 scaled(const Vec3& a, double factor) {
   return {a[0] * factor, a[1] * factor, a[2] * factor};
 }
+inline Vec3 sum(const Vec3& a, const Vec3& b) {
+  return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
+}
 inline Vec3 difference(const Vec3& a, const Vec3& b) {
   return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
 }
@@ -41,6 +44,14 @@ inline Matrix cofactors(const Matrix& m) {
 
 inline Matrix transposed(const Matrix& m) {
   return {{{m[0][0], m[1][0], m[2][0]}, {m[0][1], m[1][1], m[2][1]}, {m[0][2], m[1][2], m[2][2]}}};
+}
+
+inline Vec3 product(const Matrix& m, const Vec3& a) {
+  return {dot(m[0], a), dot(m[1], a), dot(m[2], a)};
+}
+inline Matrix product(const Matrix& a, const Matrix& b) {
+  const Matrix columns = transposed(b);
+  return {product(columns, a[0]), product(columns, a[1]), product(columns, a[2])};
 }
 
 inline Matrix linearPart(const Affine& a) {

@@ -9,8 +9,10 @@
 #include "choose/particles.hpp"
 #include "core/lattice.hpp"
 #include "metamarch/choose.hpp"
+#include "plan/extent.hpp"
 #include "plan/gpu.hpp"
-#include "plan/pose.hpp"
+#include "plan/planner.hpp"
+#include "plan/scene_elements.hpp"
 
 namespace metamarch {
 namespace {
@@ -74,7 +76,13 @@ Work fieldWork(const Grid& grid, double elements, double pairs, double source_by
 Work workOf(const Scene& scene, const Grid& grid) {
   double elements = 0;
   double pairs = 0;
-  for (const Element& element : scene.elements) {
+  if (scene.kind == SceneKind::kSolids) {
+    // Pruning leaves a few steps near any of the surface, however many the scene has.
+    constexpr double kLikelySteps = 8;
+    return fieldWork(grid, kLikelySteps, kLikelySteps * bricksUnder(kEverywhere, grid), 0);
+  }
+  std::vector<Element> storage;
+  for (const Element& element : plainMetaballs(scene.elements, 0, storage)) {
     const Vec3 cells = scene.falloff == Falloff::kCubic
                            ? scaled(halfSizesAt(element, element.radius), 2 / grid.transform[0][0])
                            : kEverywhere;
@@ -101,14 +109,14 @@ Work workOf(const Volume& volume, const Grid& grid) {
 }
 
 /// What the options add to plain marching cubes at one level.
-Work withOptions(Work work, const MeshOptions& options) {
+Work withOptions(Work work, const Source& source, const MeshOptions& options) {
   if (options.labels) {
     work.on_one_core += (kLabelsOverLevel - 1) * work.triangles * kPerTriangle;
     work.triangles *= kLabelsOverLevel;
   } else if (options.inside == Inside::kBoth) {
     work.on_one_core *= 2;
   }
-  if (options.method == Method::kDual) work.on_one_core *= kDualOverCubes;
+  if (methodOf(source, options) == Method::kDual) work.on_one_core *= kDualOverCubes;
   work.on_one_core += work.triangles / 2 * options.smooth * kSmoothingPerVertex;
   return work;
 }
@@ -133,7 +141,7 @@ Choice<Backend> chooseBackend(const Source& source, const MeshOptions& options, 
   if (isOnDevice(source)) return {Backend::kCuda, Reason::kOnDevice};
   const Grid grid = gridOf(source, options);
   const Work work = withOptions(
-      std::visit([&](const auto& kind) { return workOf(kind, grid); }, source), options);
+      std::visit([&](const auto& kind) { return workOf(kind, grid); }, source), source, options);
   const double cores = std::pow(threadCount(threads), 0.9);  // 16 threads do the work of 12.
   const double on_cpu = work.on_one_core / cores;
   const double copies = (work.source_bytes + work.triangles * kBytesForTriangle) *

@@ -219,7 +219,8 @@ Input::Input(const std::string& name, const InputOptions& options)
   const std::filesystem::path path = name;
   // No format goes without an extension, so a built-in scene hides no file that could be read.
   if (std::optional<Scene> scene = builtinScene(name)) {
-    state.scene = io::ParsedFrame{std::move(*scene)};
+    state.scene = io::ParsedFrame{*scene};
+    state.scene->units = scene->units;
     return;
   }
   std::error_code ignored;

@@ -10,6 +10,7 @@
 #include "core/elements.hpp"
 #include "core/lattice.hpp"
 #include "core/particles.hpp"
+#include "core/tape.hpp"
 #include "metamarch/mesher.hpp"
 
 namespace metamarch {
@@ -131,7 +132,8 @@ struct LabelSource {
 
 struct Job {
   Setting setting;
-  std::variant<VolumeSource, ElementSource<Ball>, ElementSource<Shape>, ParticleSource> source;
+  std::variant<VolumeSource, ElementSource<Ball>, ElementSource<Shape>, SolidSource, ParticleSource>
+      source;
   Channels channels;
   Finishing finishing{};
   std::optional<Setting> negative{};  ///< For the second part of Inside::kBoth.

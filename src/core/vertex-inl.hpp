@@ -57,9 +57,8 @@ struct RootSearch {
   }
 
   /// Works out `next` from the field at `along`, and says whether it is close enough to the root.
-  METAMARCH_HD Mask update(const Edge& edge, const Level& level, Real value, Triple gradient) {
-    // The error that a Newton step leaves is of the order of its square times the curvature.
-    constexpr float kLastNewtonStep = 1.0F / 16;
+  METAMARCH_HD Mask update(const Edge& edge, const Level& level, Real value, Triple gradient,
+                           float last_step) {
     const Mask inside = holds(level, value);
     low = select(inside, along, low);
     high = select(inside, high, along);
@@ -67,7 +66,7 @@ struct RootSearch {
         keepOffEnds(along - (value - level.field_value) / dot(gradient, edge.step), kEdgeMargin);
     const Mask trusted = (newton > low && newton < high) || newton == along;
     next = select(trusted, newton, (low + high) * 0.5F);
-    return edge.cap || absOf(next - along) <= select(trusted, kLastNewtonStep, kEdgeMargin);
+    return edge.cap || absOf(next - along) <= select(trusted, last_step, kEdgeMargin);
   }
 };
 
@@ -80,13 +79,13 @@ METAMARCH_HD Crossing refine(Nearby& nearby, const Edge& edge, const Level& leve
   RootSearch search{};
   FieldSum<Field, false> first{search.point(edge)};
   nearby.forEach(first);
-  search.update(edge, level, first.value, first.gradient);
+  search.update(edge, level, first.value, first.gradient, Field::kLastNewtonStep);
   search.along = search.next;
 
   for (int steps = 2;; ++steps) {
     FieldSum<Field, Colored> sum{search.point(edge)};
     nearby.forEach(sum);
-    const Mask done = search.update(edge, level, sum.value, sum.gradient);
+    const Mask done = search.update(edge, level, sum.value, sum.gradient, Field::kLastNewtonStep);
     if (inAllLanes(done) || steps == kMaxSteps) {
       if constexpr (Colored) {
         color = select(sum.color_weight >= FLT_MIN, scaled(sum.color, reciprocal(sum.color_weight)),

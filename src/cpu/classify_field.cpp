@@ -14,26 +14,6 @@ HWY_BEFORE_NAMESPACE();
 namespace metamarch::cpu::HWY_NAMESPACE {
 namespace {
 
-/// What the samples of up to 64 cubes may be.
-struct Verdicts {
-  Bits inside = 0;
-  Bits outside = 0;
-
-  HWY_INLINE void add(const Interval& values, const Level& level, int first_cube) {
-    inside |= values.mayBeInside(level).bits() << first_cube;
-    outside |= values.mayBeOutside(level).bits() << first_cube;
-  }
-};
-
-/// Cubes `first_cube` and up of an array that is 2^Log2 cubes a side and starts at sample `first`.
-template <int Log2>
-HWY_INLINE Cube cubesOf(Int3 first, int spacing, int samples, int first_cube) {
-  const Integers cube = countingFrom(first_cube);
-  const Triple at{bitField<0>(cube, Log2), bitField<Log2>(cube, Log2),
-                  bitField<2 * Log2>(cube, Log2)};
-  return Cube::at(mulAdd(at, static_cast<float>(spacing), sampleAt(first)), samples);
-}
-
 template <class Field>
 bool blockMayCross(const Setting& setting, const Nearby<Field>& nearby, Int3 first) {
   if (nearby.listed.size() >= kElementsForOctants) return true;
@@ -76,17 +56,7 @@ Bits surveyBricks(const Setting& setting, const Nearby<Field>& nearby, Int3 bloc
     verdicts.add(survey.bounds.values, setting.level, brick);
   }
 
-  Bits candidates = verdicts.inside & verdicts.outside;
-  if (!lattice.hasCube(first, kBlockSamples)) {
-    candidates = 0;
-    for (int i = 0; i < kBricksInBlock; ++i) {
-      const bool crossed =
-          lattice.mayCross(lattice.firstSample(brickAt(block, i)), kBrickSamples,
-                           hasBit(verdicts.inside, i), hasBit(verdicts.outside, i));
-      candidates |= Bits{crossed} << i;
-    }
-  }
-
+  const Bits candidates = verdicts.crossed(lattice, first, kBrickSamples);
   for (Bits rest = candidates; rest != 0; rest &= rest - 1) storage.lists[lowestBit(rest)].clear();
   for (std::size_t i = 0; i < nearby.listed.size(); ++i) {
     for (Bits rest = storage.words[i] & candidates; rest != 0; rest &= rest - 1) {
@@ -138,6 +108,10 @@ struct BlockClassifier {
   std::uint32_t index;
   ThreadStorage& storage;
   Meter& meter;
+
+  Block operator()(const FieldView<SolidField>& solids) const {
+    return cpu::classifySolidsBlock(setting, solids, index, storage, meter);
+  }
 
   template <class Field>
   HWY_NOINLINE Block operator()(const FieldView<Field>& field) const {

@@ -109,8 +109,8 @@ class CpuEngine final : public Engine, CpuProcessor {
     const Setting& setting = job.setting;
     Stopwatch watch;
     StageTimes times;
-    decltype(prepare(setting.lattice, source, progress)) view;
-    pool().run([&] { view = prepare(setting.lattice, source, partOf(progress, 0, kBinned)); });
+    decltype(prepare(setting, source, progress)) view;
+    pool().run([&] { view = prepare(setting, source, partOf(progress, 0, kBinned)); });
     times.field = watch.lap();
 
     surface_.blocks.resize(setting.lattice.blockCount());
@@ -152,21 +152,26 @@ class CpuEngine final : public Engine, CpuProcessor {
     if (time_stages_) info.stage_ms = times;
   }
 
-  static VolumeSource prepare(const Lattice&, const VolumeSource& volume, const Progress&) {
+  static VolumeSource prepare(const Setting&, const VolumeSource& volume, const Progress&) {
     requireHost(volume.memory);
     return volume;
   }
 
   template <class Element>
-  AnyField prepare(const Lattice& lattice, const ElementSource<Element>& source,
+  AnyField prepare(const Setting& setting, const ElementSource<Element>& source,
                    const Progress& progress) {
     return visitFalloff<Element>(source.falloff, [&]<class Field>(Field) -> AnyField {
-      if (Field::kBounded) bins_.fill(lattice, source.elements, progress);
+      if (Field::kBounded) bins_.fill(setting.lattice, source.elements, progress);
       return FieldView<Field>{source.elements, &bins_};
     });
   }
 
-  AnyField prepare(const Lattice& lattice, const ParticleSource& particles,
+  AnyField prepare(const Setting& setting, const SolidSource& solids, const Progress& progress) {
+    tree_.grow(setting, solids.steps, progress);
+    return FieldView<SolidField>{solids.steps, &tree_};
+  }
+
+  AnyField prepare(const Setting& setting, const ParticleSource& particles,
                    const Progress& progress) {
     if (particles.arrays.count > balls_.capacity()) {
       requireHostMemory(particles.arrays.count * sizeof(Ball), "placing the particles",
@@ -174,7 +179,7 @@ class CpuEngine final : public Engine, CpuProcessor {
     }
     balls_.resize(particles.arrays.count);
     makeBalls(particles);
-    return prepare(lattice, ElementSource<Ball>{balls_, Falloff::kCubic}, progress);
+    return prepare(setting, ElementSource<Ball>{balls_, Falloff::kCubic}, progress);
   }
 
   void makeBalls(const ParticleSource& particles) {
@@ -235,7 +240,7 @@ class CpuEngine final : public Engine, CpuProcessor {
   }
 
   std::size_t workingBytes() const {
-    std::size_t bytes = bins_.bytes() + bytesHeld(balls_) + bytesHeld(crossed_) +
+    std::size_t bytes = bins_.bytes() + tree_.bytes() + bytesHeld(balls_) + bytesHeld(crossed_) +
                         bytesHeld(surface_.blocks) + sheets_.workingBytes();
     for (const ThreadStorage& storage : surface_.threads) {
       bytes += bytesHeld(storage.bricks) + bytesHeld(storage.elements) + bytesHeld(storage.words);
@@ -247,6 +252,7 @@ class CpuEngine final : public Engine, CpuProcessor {
   bool time_stages_;
   std::vector<Ball> balls_;
   Bins bins_;
+  SolidTree tree_;
   Surface surface_;
   std::vector<std::uint32_t> crossed_;  ///< The blocks with any of the surface.
   sheet::SheetMesher sheets_{*this};

@@ -6,6 +6,7 @@
 #define HWY_TARGET_INCLUDE "cpu/field_vertices.cpp"
 #include <hwy/foreach_target.h>
 
+#include "cpu/solids-inl.hpp"
 #include "cpu/vertex_batch-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -143,6 +143,38 @@ HWY_INLINE Integers countingFrom(int first) {
 #include "core/bounds-inl.hpp"
 #include "core/vertex-inl.hpp"
 
+/// What the samples of up to 64 cubes may be.
+struct Verdicts {
+  Bits inside = 0;
+  Bits outside = 0;
+
+  HWY_INLINE void add(const Interval& values, const Level& level, int first_cube) {
+    inside |= values.mayBeInside(level).bits() << first_cube;
+    outside |= values.mayBeOutside(level).bits() << first_cube;
+  }
+
+  /// Of 4 x 4 x 4 cubes with this many `samples` a side, those that the surface may cross.
+  HWY_INLINE Bits crossed(const Lattice& lattice, Int3 first, int samples) const {
+    if (lattice.hasCube(first, kBlockBricks * (samples - 1) + 1)) return inside & outside;
+    Bits cubes = 0;
+    for (int i = 0; i < kBricksInBlock; ++i) {
+      cubes |= Bits{lattice.mayCross(first + brickAt({}, i) * (samples - 1), samples,
+                                     hasBit(inside, i), hasBit(outside, i))}
+               << i;
+    }
+    return cubes;
+  }
+};
+
+/// Cubes `first_cube` and up of an array that is 2^Log2 cubes a side and starts at sample `first`.
+template <int Log2>
+HWY_INLINE Cube cubesOf(Int3 first, int spacing, int samples, int first_cube) {
+  const Integers cube = countingFrom(first_cube);
+  const Triple at{bitField<0>(cube, Log2), bitField<Log2>(cube, Log2),
+                  bitField<2 * Log2>(cube, Log2)};
+  return Cube::at(mulAdd(at, static_cast<float>(spacing), sampleAt(first)), samples);
+}
+
 /// The elements that may add to the field somewhere: those listed, or all of an unbounded field.
 template <class Field>
 struct Nearby {

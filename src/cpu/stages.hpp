@@ -4,6 +4,7 @@
 #include "base/progress.hpp"
 #include "core/job.hpp"
 #include "cpu/bins.hpp"
+#include "cpu/solid_tree.hpp"
 #include "cpu/surface.hpp"
 
 namespace metamarch::cpu {
@@ -12,6 +13,12 @@ template <class Field>
 struct FieldView {
   std::span<const typename Field::Element> elements;
   const Bins* bins;  ///< Only a bounded field has any.
+};
+
+template <>
+struct FieldView<SolidField> {
+  std::span<const Step> elements;
+  const SolidTree* tree;
 };
 
 using AnyField = AnyFieldOf<FieldView>;
@@ -24,6 +31,8 @@ void classifyVolumeRow(const Setting& setting, const VolumeSource& volume, int y
 /// Classifies and counts one block. A block of a field can take long, so `meter` may stop it.
 Block classifyFieldBlock(const Setting& setting, const AnyField& field, std::uint32_t index,
                          ThreadStorage& storage, Meter& meter);
+Block classifySolidsBlock(const Setting& setting, const FieldView<SolidField>& field,
+                          std::uint32_t index, ThreadStorage& storage, Meter& meter);
 
 void writeVertices(const Setting& setting, const VolumeSource& volume, const Surface& surface,
                    std::uint32_t block, const VertexArrays& out, Meter& meter);

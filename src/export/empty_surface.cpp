@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "choose/particles.hpp"
+#include "plan/extent.hpp"
 #include "plan/volume_view.hpp"
 
 namespace metamarch {
@@ -29,6 +30,13 @@ Warning explain(const Volume& whole, const MeshOptions& options) {
 /// The field's extremes are looked for at the elements' centres and the grid's corners.
 Warning explain(const Scene& scene, const MeshOptions& options) {
   if (scene.elements.empty()) return {"the scene has no elements"};
+  if (scene.kind == SceneKind::kSolids) {
+    if (isEmpty(extentOfSolids(scene.elements))) {
+      return {"no solid is added, or none meets what it is intersected with"};
+    }
+    return {"the solids are all cut away, out of bounds, or thinner than a cell",
+            {{Parameter::kSamples}}};
+  }
   const Box box = boundsOf(gridOf(scene, options));
   std::vector<Vec3> points{box.min, box.max};
   constexpr std::size_t kMostCentres = 256;

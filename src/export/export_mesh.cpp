@@ -119,7 +119,9 @@ ExportJob::ExportJob(const Source& source, MeshOptions asked_mesh, ExportOptions
     if (!std::holds_alternative<Volume>(source)) io::fail(kCause);
     io::fail(kCause, {{Parameter::kLabels, "all"}, {Parameter::kInside, "both"}});
   }
-  const bool y_up = options.z_up || std::holds_alternative<Scene>(source);
+  const auto* scene = std::get_if<Scene>(&source);
+  if (scene != nullptr && options.units.empty()) options.units = scene->units;
+  const bool y_up = options.z_up || scene != nullptr;
   if (!options.up) options.up = y_up ? UpAxis::kY : UpAxis::kZ;
 }
 

@@ -20,7 +20,8 @@ target_sources(metamarch PRIVATE
   particles/atoms.cpp particles/column_roles.cpp particles/mmcif.cpp particles/particle_columns.cpp
   particles/pdb.cpp particles/ply.cpp particles/table.cpp particles/table_cells.cpp
   particles/table_columns.cpp particles/table_layout.cpp particles/xyz.cpp
-  scene/format_scene.cpp scene/json_syntax.cpp scene/parse_scene.cpp
+  scene/format_scene.cpp scene/json_syntax.cpp
+  scene/json_value.cpp scene/parse_scene.cpp
   volume/cube.cpp volume/data_files.cpp volume/gather.cpp volume/metaimage.cpp volume/mrc.cpp
   volume/nifti.cpp volume/nrrd.cpp volume/raw.cpp volume/slicer_segments.cpp volume/stored_volume.cpp
   write/glb.cpp write/obj.cpp write/output_file.cpp write/ply.cpp write/record_writer.cpp

@@ -4,6 +4,7 @@
 #include <limits>
 #include <string>
 
+#include "core/pruning.hpp"
 #include "core/reach.hpp"
 
 namespace metamarch {
@@ -15,6 +16,13 @@ void checkVertexCount(std::uint64_t vertices) {
   throw Error(Error::Kind::kTooLarge,
               "the mesh would have " + std::to_string(vertices) +
                   " vertices, more than 32-bit indices can address; use fewer samples");
+}
+
+void checkListed(std::uint64_t items) {
+  if (items <= kMaxListed) return;
+  throw Error(Error::Kind::kTooLarge,
+              "too many solids overlap too much of the grid; use smaller blends or fewer samples",
+              {{Parameter::kSamples}});
 }
 
 void checkBinEntries(std::uint64_t entries) {

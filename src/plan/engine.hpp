@@ -31,6 +31,9 @@ MeshBuffers reserveOutput(MeshOutput& output, std::uint64_t vertices, std::uint6
 /// Throws Error if 32 bits cannot index this many vertices.
 void checkVertexCount(std::uint64_t vertices);
 
+/// Throws Error if the lists of a scene's solids have more than kMaxListed items.
+void checkListed(std::uint64_t items);
+
 /// Throws Error if there are more than kMaxBinEntries.
 void checkBinEntries(std::uint64_t entries);
 

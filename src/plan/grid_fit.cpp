@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "plan/pose.hpp"
+#include "plan/extent.hpp"
+#include "plan/fit_solids.hpp"
+#include "plan/scene_elements.hpp"
 
 namespace metamarch {
 namespace {
@@ -61,11 +62,6 @@ FieldGrid gridOver(const Box& box, const Vec3& origin, const MeshOptions& option
                       : gridOfSamples(box, origin, options.samples);
 }
 
-/// Whether an element can bring the field from zero to the level.
-bool buildsSurface(const Element& element, double level) {
-  return level == 0 || element.strength * level > 0;
-}
-
 /// The distance from the nearest element within which an inverse-square surface lies.
 double inverseSquareReach(const Scene& scene, double level) {
   if (level == 0) {
@@ -75,7 +71,8 @@ double inverseSquareReach(const Scene& scene, double level) {
                 {{Parameter::kLevel}, {Parameter::kBounds}});
   }
   double sum = 0;
-  for (const Element& element : scene.elements) {
+  std::vector<Element> storage;
+  for (const Element& element : plainMetaballs(scene.elements, 0, storage)) {
     if (!buildsSurface(element, level)) continue;
     forEachImage(element,
                  [&](const Vec3&) { sum += element.strength * element.radius * element.radius; });
@@ -86,39 +83,25 @@ double inverseSquareReach(const Scene& scene, double level) {
 
 /// It is empty if no element can make a surface.
 Box fitLevel(const Scene& scene, double level) {
-  constexpr double kFar = std::numeric_limits<double>::infinity();
-  const bool cubic = scene.falloff == Falloff::kCubic;
-  const double shared_reach = cubic ? 0 : inverseSquareReach(scene, level);
-  Box box{{kFar, kFar, kFar}, {-kFar, -kFar, -kFar}};
-  for (const Element& element : scene.elements) {
-    if (!buildsSurface(element, level)) continue;
-    const Vec3 half = halfSizesAt(element, cubic ? element.radius : shared_reach);
-    forEachImage(element, [&](const Vec3& signs) {
-      for (int axis = 0; axis < 3; ++axis) {
-        const double centre = signs[axis] * element.position[axis];
-        const double reach = half[axis] + std::abs(element.motion.amplitude[axis]);
-        box.min[axis] = std::min(box.min[axis], centre - reach);
-        box.max[axis] = std::max(box.max[axis], centre + reach);
-      }
-    });
-  }
-  return box;
+  if (scene.kind == SceneKind::kSolids) return fitSolids(scene, level);
+  std::optional<double> reach;
+  if (scene.falloff == Falloff::kInverseSquare) reach = inverseSquareReach(scene, level);
+  return extentOfMetaballs(scene.elements, level, reach);
 }
 
 }  // namespace
 
+double levelOf(const Scene& scene) {
+  return scene.kind == SceneKind::kSolids ? 0 : scene.threshold;
+}
+
 Box fitScene(const Scene& scene, double level, bool both_signs) {
-  Box box = fitLevel(scene, level);
-  const Box other = both_signs ? fitLevel(scene, -level) : box;
-  for (int axis = 0; axis < 3; ++axis) {
-    box.min[axis] = std::min(box.min[axis], other.min[axis]);
-    box.max[axis] = std::max(box.max[axis], other.max[axis]);
-  }
-  return box.min[0] <= box.max[0] ? box : kUnitBox;
+  const Box box = united(fitLevel(scene, level), both_signs ? fitLevel(scene, -level) : kNoBox);
+  return isEmpty(box) ? kUnitBox : box;
 }
 
 FieldGrid sceneGrid(const Scene& scene, const MeshOptions& options) {
-  const double level = options.level.value_or(scene.threshold);
+  const double level = options.level.value_or(levelOf(scene));
   const std::optional<Box>& bounds = options.bounds ? options.bounds : scene.bounds;
   return gridOver(bounds ? *bounds : fitScene(scene, level), {}, options);
 }

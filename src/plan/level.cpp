@@ -12,7 +12,7 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-Level levelOf(double value, double low, double high) {
+Level levelFrom(double value, double low, double high) {
   return {value,
           low,
           high,
@@ -22,8 +22,8 @@ Level levelOf(double value, double low, double high) {
 }
 
 Level halfLine(double level, Inside inside) {
-  return inside == Inside::kAbove ? levelOf(level, level, kInfinity)
-                                  : levelOf(level, -kInfinity, level);
+  return inside == Inside::kAbove ? levelFrom(level, level, kInfinity)
+                                  : levelFrom(level, -kInfinity, level);
 }
 
 /// The integers of a type whose scaled values are inside.
@@ -41,7 +41,7 @@ Level integerLevel(const Volume& volume, double level, double stored, Inside ins
 
   const double low = upward ? std::max(limit, least) : least;
   const double high = upward ? most : std::min(limit, most);
-  return low <= high ? levelOf(stored, low, high) : levelOf(stored, 1, 0);
+  return low <= high ? levelFrom(stored, low, high) : levelFrom(stored, 1, 0);
 }
 
 }  // namespace

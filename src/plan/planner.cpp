@@ -8,12 +8,18 @@
 #include "plan/grid_fit.hpp"
 #include "plan/level.hpp"
 #include "plan/placement.hpp"
-#include "plan/scene_elements.hpp"
+#include "plan/pose.hpp"
 #include "plan/validate.hpp"
 #include "plan/volume_view.hpp"
+#include "plan/write_tape.hpp"
 
 namespace metamarch {
 namespace {
+
+bool isSolids(const Source& source) {
+  const auto* scene = std::get_if<Scene>(&source);
+  return scene != nullptr && scene->kind == SceneKind::kSolids;
+}
 
 void validateAll(const Source& source, const MeshOptions& options) {
   validate(options);
@@ -21,6 +27,9 @@ void validateAll(const Source& source, const MeshOptions& options) {
   if (options.labels && !std::holds_alternative<Volume>(source)) {
     throw Error(Error::Kind::kInvalidInput, "only a volume can have labels",
                 {{Parameter::kLabels}});
+  }
+  if (options.inside == Inside::kBoth && isSolids(source)) {
+    throw Error(Error::Kind::kInvalidInput, "solids have only one inside", {{Parameter::kInside}});
   }
 }
 
@@ -61,7 +70,7 @@ Setting negativeOf(Setting setting, const Source& source, const MeshOptions& opt
 
 Finishing finishingOf(const Source& source, const MeshOptions& options, const Grid& grid) {
   const bool sampled = std::holds_alternative<Volume>(source);
-  Finishing finishing{.method = options.method.value_or(Method::kCubes),
+  Finishing finishing{.method = methodOf(source, options),
                       .smooth = options.smooth,
                       .skips_unknown = sampled && options.unknown == Unknown::kSkip,
                       .labelled = options.labels.has_value(),
@@ -79,14 +88,13 @@ Setting settingOf(const Grid& grid, const MeshOptions& options, const Level& lev
   return {Lattice::of(toInt3(grid.dims), !options.open), level, placementOf(grid, side)};
 }
 
-Setting settingOf(const FieldGrid& field, const MeshOptions& options, double usual_level,
+Setting settingOf(const FieldGrid& field, const MeshOptions& options, double level, Inside side,
                   MeshInfo& info) {
-  const Level level = fieldLevel(options.level.value_or(usual_level), options.inside);
-  Setting setting = settingOf(field.grid, options, level, options.inside, info);
+  Setting setting = settingOf(field.grid, options, fieldLevel(level, side), side, info);
   if (field.anchor) {
     info.origin = *field.anchor;
     setting.lattice.shift = field.shift;
-    setting.placement = anchoredPlacement(field.grid, field.shift, options.inside);
+    setting.placement = anchoredPlacement(field.grid, field.shift, side);
   }
   return setting;
 }
@@ -129,9 +137,10 @@ Job planParticles(const Particles& particles, const MeshOptions& options, Engine
   const ParticleExtent extent =
       needsExtent(particles, options) ? engine.measure(arrays, stream) : ParticleExtent{};
   const FieldGrid field = particleGrid(particles, extent, options);
-  return {settingOf(field, options, kParticleThreshold, info),
-          ParticleSource{arrays, field.zero, field.cell()},
-          {}};
+  return {
+      settingOf(field, options, options.level.value_or(kParticleThreshold), options.inside, info),
+      ParticleSource{arrays, field.zero, field.cell()},
+      {}};
 }
 
 Job planVolume(const Volume& whole, const MeshOptions& options, MeshInfo& info) {
@@ -167,7 +176,7 @@ Grid gridOf(const Source& source, const MeshOptions& options) {
 
 Channels channelsOf(const Source& source, const MeshOptions& options) {
   Channels channels{.normals = options.normals, .edges = options.edges};
-  if (const auto* scene = std::get_if<Scene>(&source)) channels.colors = hasColors(*scene);
+  if (const auto* scene = std::get_if<Scene>(&source)) channels.colors = hasColors(scene->elements);
   if (const auto* particles = std::get_if<Particles>(&source)) {
     channels.colors = !particles->colors.empty();
     channels.attributes = particles->attributes;
@@ -175,6 +184,11 @@ Channels channelsOf(const Source& source, const MeshOptions& options) {
   }
   if (options.labels || options.inside == Inside::kBoth) channels.colors = true;
   return channels;
+}
+
+Method methodOf(const Source& source, const MeshOptions& options) {
+  return options.method.value_or(isSolids(source) && !options.edges ? Method::kDual
+                                                                    : Method::kCubes);
 }
 
 Job Planner::plan(const Source& source, const MeshOptions& options, Engine& engine,
@@ -200,12 +214,21 @@ Job Planner::plan(const Source& source, const MeshOptions& options, Engine& engi
 
 Job Planner::planScene(const Scene& scene, const MeshOptions& options, MeshInfo& info) {
   const FieldGrid field = sceneGrid(scene, options);
-  const Setting setting = settingOf(field, options, scene.threshold, info);
-  if (isAllBalls(scene)) {
-    freeze(scene.elements, options.time, frameOf(field), balls_);
+  const double level = options.level.value_or(levelOf(scene));
+  const double time = loopedTime(scene, options.time);
+  if (scene.kind == SceneKind::kSolids) {
+    const double in_cells = boundedFloat(level / field.cell(), kHugeFactor);
+    const Setting setting = settingOf(field, options, in_cells, Inside::kBelow, info);
+    writeTape(scene.elements, frameOf(field), {time, hasColors(scene.elements)}, steps_);
+    return {setting, SolidSource{steps_}, {}};
+  }
+  const Setting setting = settingOf(field, options, level, options.inside, info);
+  const std::span<const Element> elements = plainMetaballs(scene.elements, time, plain_);
+  if (isAllBalls(elements)) {
+    freeze(elements, time, frameOf(field), balls_);
     return {setting, ElementSource<Ball>{balls_, scene.falloff}, {}};
   }
-  freeze(scene.elements, options.time, frameOf(field), shapes_);
+  freeze(elements, time, frameOf(field), shapes_);
   return {setting, ElementSource<Shape>{shapes_, scene.falloff}, {}};
 }
 

@@ -10,6 +10,9 @@ namespace metamarch {
 /// The channels that these options ask for, of those that the source can give.
 Channels channelsOf(const Source& source, const MeshOptions& options);
 
+/// The one that is asked for, or else the one that suits the source.
+Method methodOf(const Source& source, const MeshOptions& options);
+
 class Planner {
  public:
   /// Fills in the grid, the origin and the colour flag of `info`. The job points into the source,
@@ -20,6 +23,8 @@ class Planner {
  private:
   Job planScene(const Scene& scene, const MeshOptions& options, MeshInfo& info);
 
+  std::vector<Element> plain_;
+  std::vector<Step> steps_;
   std::vector<Ball> balls_;
   std::vector<Shape> shapes_;
 };

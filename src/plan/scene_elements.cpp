@@ -4,19 +4,10 @@
 #include <cmath>
 
 #include "core/color.hpp"
-#include "plan/pose.hpp"
+#include "plan/extent.hpp"
 
 namespace metamarch {
 namespace {
-
-/// Rounds to a float within ±limit, so that absurd sizes cannot make the field NaN.
-float bounded(double value, double limit) {
-  return std::isnan(value) ? 0 : static_cast<float>(std::clamp(value, -limit, limit));
-}
-
-Float3 bounded(const Vec3& value, double limit) {
-  return {bounded(value[0], limit), bounded(value[1], limit), bounded(value[2], limit)};
-}
 
 constexpr double kHugeOffset = 1e30;
 
@@ -24,16 +15,17 @@ constexpr double kHugeOffset = 1e30;
 /// is.
 void place(const Element& element, const Vec3& centre, const Vec3&, const SampleFrame& frame,
            Ball& ball) {
-  ball.scale = bounded(frame.cell / (element.radius * std::abs(element.scale[0])), kHugeFactor);
+  ball.scale =
+      boundedFloat(frame.cell / (element.radius * std::abs(element.scale[0])), kHugeFactor);
   ball.scale = std::max(ball.scale, 1 / kHugeFactor);
-  ball.offset = bounded(scaled(centre, -ball.scale), kHugeOffset);
+  ball.offset = boundedFloats(scaled(centre, -ball.scale), kHugeOffset);
 }
 
 /// The core is trimmed to the grid, which leaves the field there as it is. Otherwise the distance
 /// to the face of a vast floor would be the difference of two huge floats.
 void place(const Element& element, const Vec3& centre, const Vec3& signs, const SampleFrame& frame,
            Shape& shape) {
-  const Matrix to_element = transposed(rotationOf(element));
+  const Matrix to_element = transposed(matrixOf(element.rotation));
   const Vec3 reach = scaled(halfSizesAt(element, element.radius), 1 / frame.cell);
   const Vec3 half_grid = scaled(difference(frame.samples.max, frame.samples.min), 0.5);
   const Vec3 middle = difference(frame.samples.max, half_grid);
@@ -47,14 +39,14 @@ void place(const Element& element, const Vec3& centre, const Vec3& signs, const 
     const double core = element.extent[i] / element.radius;
     const double from = std::clamp(at_middle - spread, -core, core);
     const double to = std::clamp(at_middle + spread, -core, core);
-    const Float3 rounded = shape.rows[i] = bounded(row, kHugeFactor);
+    const Float3 rounded = shape.rows[i] = boundedFloats(row, kHugeFactor);
     extent[i] = (to - from) / 2;
     offset[i] = at_middle - (from + to) / 2 - dot({rounded.x, rounded.y, rounded.z}, middle);
   }
-  shape.offset = bounded(offset, kHugeOffset);
-  shape.extent = bounded(extent, kHugeOffset);
-  shape.reach_min = bounded(difference(centre, reach), kHugeOffset);
-  shape.reach_max = bounded(difference(centre, scaled(reach, -1)), kHugeOffset);
+  shape.offset = boundedFloats(offset, kHugeOffset);
+  shape.extent = boundedFloats(extent, kHugeOffset);
+  shape.reach_min = boundedFloats(difference(centre, reach), kHugeOffset);
+  shape.reach_max = boundedFloats(difference(centre, scaled(reach, -1)), kHugeOffset);
 }
 
 template <class Frozen>
@@ -77,19 +69,68 @@ void freezeAll(std::span<const Element> elements, double time, const SampleFrame
   }
 }
 
+bool isPlainMetaball(const Element& element) {
+  return element.keys.empty() && element.shape == ShapeKind::kMetaball;
+}
+
+void addPlain(std::span<const Element> elements, double time, const Similarity& to_world,
+              std::optional<Color> color, std::vector<Element>& out) {
+  for (const Element& element : elements) {
+    Pose pose = poseAt(element, time);
+    if (!pose.color) pose.color = color;
+    forEachCopy(element, [&](const Similarity& copy) {
+      const Similarity outer = to_world * copy;
+      if (element.shape == ShapeKind::kGroup) {
+        return addPlain(element.elements, time, outer * Similarity::of(pose), pose.color, out);
+      }
+      // A metaball is the same when turned through its centre, which undoes a mirror.
+      Matrix turn = product(outer.turn, matrixOf(pose.rotation));
+      if (determinant(turn) < 0) {
+        for (Vec3& row : turn) row = scaled(row, -1);
+      }
+      out.push_back({.position = outer(pose.position),
+                     .radius = element.radius,
+                     .strength = element.strength,
+                     .extent = element.extent,
+                     .rotation = quaternionOf(turn),
+                     .scale = scaled(pose.scale, outer.scale),
+                     .color = pose.color});
+    });
+  }
+}
+
 }  // namespace
 
-bool isAllBalls(const Scene& scene) {
-  return std::ranges::all_of(scene.elements, [](const Element& element) {
-    const Vec3& scale = element.scale;
-    return element.hidden ||
-           (element.extent == Vec3{} && scale[0] == scale[1] && scale[0] == scale[2]);
+float boundedFloat(double value, double limit) {
+  return std::isnan(value) ? 0 : static_cast<float>(std::clamp(value, -limit, limit));
+}
+
+Float3 boundedFloats(const Vec3& values, double limit) {
+  return {boundedFloat(values[0], limit), boundedFloat(values[1], limit),
+          boundedFloat(values[2], limit)};
+}
+
+bool hasColors(std::span<const Element> elements) {
+  const auto colored = [](const auto& item) { return item.color.has_value(); };
+  return std::ranges::any_of(elements, [&](const Element& element) {
+    return !element.hidden && (colored(element) || std::ranges::any_of(element.keys, colored) ||
+                               hasColors(element.elements));
   });
 }
 
-bool hasColors(const Scene& scene) {
-  return std::ranges::any_of(scene.elements, [](const Element& element) {
-    return !element.hidden && element.color.has_value();
+std::span<const Element> plainMetaballs(std::span<const Element> elements, double time,
+                                        std::vector<Element>& storage) {
+  if (std::ranges::all_of(elements, isPlainMetaball)) return elements;
+  storage.clear();
+  addPlain(elements, time, {}, std::nullopt, storage);
+  return storage;
+}
+
+bool isAllBalls(std::span<const Element> elements) {
+  return std::ranges::all_of(elements, [](const Element& element) {
+    const Vec3& scale = element.scale;
+    return element.hidden ||
+           (element.extent == Vec3{} && scale[0] == scale[1] && scale[0] == scale[2]);
   });
 }
 

@@ -1,4 +1,4 @@
-// Freezes a scene at one time, in the coordinates of a grid.
+// Freezes a scene of metaballs at one time, in the coordinates of a grid.
 #pragma once
 
 #include <span>
@@ -15,10 +15,20 @@ struct SampleFrame {
   Box samples;  ///< The elements need only be right within this range of sample coordinates.
 };
 
-/// Whether every element is a plain ball, which is cheaper to evaluate than a Shape.
-bool isAllBalls(const Scene& scene);
+/// Rounds to a float within ±limit, so that absurd sizes cannot make a field NaN.
+float boundedFloat(double value, double limit);
+Float3 boundedFloats(const Vec3& values, double limit);
 
-bool hasColors(const Scene& scene);
+/// Whether any that is visible has a colour, at any time.
+bool hasColors(std::span<const Element> elements);
+
+/// Metaballs with no groups and no keys that are, at this time, the same as `elements`. They are in
+/// `storage`, unless those were plain already. The functions below take only such.
+std::span<const Element> plainMetaballs(std::span<const Element> elements, double time,
+                                        std::vector<Element>& storage);
+
+/// Whether every element is a ball, which is cheaper to evaluate than a Shape.
+bool isAllBalls(std::span<const Element> elements);
 
 /// Replaces `out` with the visible elements and their mirror images, in order.
 void freeze(std::span<const Element> elements, double time, const SampleFrame& frame,

@@ -7,6 +7,7 @@
 
 #include "base/matrix.hpp"
 #include "plan/placement.hpp"
+#include "plan/validate_scene.hpp"
 
 namespace metamarch {
 namespace {
@@ -24,29 +25,6 @@ void require(bool condition, const char* message) {
 template <class Range>
 bool allFinite(const Range& values) {
   return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
-}
-
-/// What is wrong with an element, or null.
-const char* faultOf(const Element& element) {
-  const auto positive = [](double value) { return value > 0; };
-  const auto zero = [](double value) { return value == 0; };
-  const Motion& motion = element.motion;
-  if (!allFinite(element.position)) return "position must be finite";
-  if (!std::isfinite(element.radius) || !positive(element.radius)) return "radius must be positive";
-  if (!(std::abs(element.strength) <= 1e15)) return "strength must be between -1e15 and 1e15";
-  if (!allFinite(element.extent) || std::ranges::min(element.extent) < 0) {
-    return "extent must not be negative";
-  }
-  if (!allFinite(element.rotation) || std::ranges::all_of(element.rotation, zero)) {
-    return "rotation must be a quaternion other than zero";
-  }
-  if (!allFinite(element.scale) || std::ranges::any_of(element.scale, zero)) {
-    return "scale must not be zero";
-  }
-  if (!allFinite(motion.amplitude) || !allFinite(motion.frequency) || !allFinite(motion.phase)) {
-    return "motion must be finite";
-  }
-  return nullptr;
 }
 
 void validateBounds(const std::optional<Box>& bounds) {
@@ -71,13 +49,9 @@ std::string describe(const std::array<int, 3>& dims) {
 }  // namespace
 
 void validate(const Scene& scene) {
-  require(std::isfinite(scene.threshold), "the threshold must be finite");
-  validateBounds(scene.bounds);
   validateCount(scene.elements.size());
-  for (std::size_t index = 0; index < scene.elements.size(); ++index) {
-    if (const char* fault = faultOf(scene.elements[index])) {
-      throw Error(Error::Kind::kInvalidInput, "elements[" + std::to_string(index) + "]: " + fault);
-    }
+  if (const std::optional<SceneFault> fault = faultOf(scene)) {
+    throw Error(fault->kind, fault->message());
   }
 }
 

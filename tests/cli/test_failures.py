@@ -102,7 +102,7 @@ class Failures(ProgramTest):
         self.export(self.save("a.npy", distances()), "a.ply", "--samples", 64)
         self.assertIn("--samples is ignored", self.stderr)
         self.export(self.save_scene("s.json", {"position": [0, 0, 0], "radius": 1, "scael": 2}))
-        self.assertIn("s.json: elements[0]: ignored the unknown key 'scael'", self.stderr)
+        self.assertIn("line 1: elements[0]: ignored the unknown key 'scael'", self.stderr)
 
     def test_any_name_is_only_a_name(self) -> None:
         for stem in ("-dash", 'a "b" é 表', "line\nbreak", "100%done#1", "%s{}####"):

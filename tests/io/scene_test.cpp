@@ -73,11 +73,12 @@ TEST(SceneFile, SuggestsTheKeyThatWasMeant) {
   std::vector<std::string> warnings;
   parseScene(withElement(R"("position": [0, 0, 0], "radius": 1, "colour": "#fff", "strenght": 2)"),
              &warnings);
-  EXPECT_THAT(warnings,
-              ElementsAre("elements[1]: ignored the unknown key 'colour'; did you mean 'color'?",
-                          HasSubstr("'strenght'; did you mean 'strength'?")));
+  EXPECT_THAT(
+      warnings,
+      ElementsAre("line 1: elements[1]: ignored the unknown key 'colour'; did you mean 'color'?",
+                  HasSubstr("'strenght'; did you mean 'strength'?")));
   EXPECT_EQ(refusalOf(withElement(R"("position": [0, 0, 0], "raduis": 1)")),
-            "elements[1]: 'radius' is missing; is 'raduis' a misspelling of it?");
+            "line 1: elements[1]: 'radius' is missing; is 'raduis' a misspelling of it?");
 }
 
 TEST(SceneFile, WarnsOfMisspeltViewKeysButNotOfForeignOnes) {
@@ -85,14 +86,15 @@ TEST(SceneFile, WarnsOfMisspeltViewKeysButNotOfForeignOnes) {
   parseScene(R"({"elements": [], "view": {"materail": "clay", "lens": 50, "ground": false,
                                           "camera": {"distance": 2, "Yaw": 3}}})",
              &warnings);
-  EXPECT_THAT(warnings,
-              ElementsAre("view: ignored the unknown key 'materail'; did you mean 'material'?",
-                          "view.camera: ignored the unknown key 'Yaw'; did you mean 'yaw'?"));
+  EXPECT_THAT(
+      warnings,
+      ElementsAre("line 1: view: ignored the unknown key 'materail'; did you mean 'material'?",
+                  "line 2: view.camera: ignored the unknown key 'Yaw'; did you mean 'yaw'?"));
 }
 
 TEST(SceneFile, ErrorsNameThePlaceAndTheCause) {
   const std::pair<std::string, std::string> cases[] = {
-      {R"({"version": 2, "shapes": []})", "format version 2"},
+      {R"({"version": 3, "shapes": []})", "format version 3"},
       {"{\n\"elements\": [1,]}", "line 2, column 16: not valid JSON: no comma"},
       {R"({"elements": [)", "truncated"},
       {R"({"elements": [], "threshold": 1e999})", "overflow"},

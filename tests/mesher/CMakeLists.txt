@@ -6,12 +6,14 @@ metamarch_add_test(mesher_test
   backends.cpp
   mesh_checks.cpp
   reference_field.cpp
+  reference_solids.cpp
   case_table_test.cpp
   channels_test.cpp
   dual_test.cpp
   field_test.cpp
   fixtures_test.cpp
   grid_test.cpp
+  keys_test.cpp
   labels_test.cpp
   layout_test.cpp
   limits_test.cpp
@@ -19,6 +21,7 @@ metamarch_add_test(mesher_test
   particles_test.cpp
   signs_and_gaps_test.cpp
   smoothing_test.cpp
+  solids_test.cpp
   volume_test.cpp)
 target_link_libraries(mesher_test PRIVATE test_support hwy::hwy TBB::tbb nlohmann_json::nlohmann_json)
 if(METAMARCH_HAS_CUDA)

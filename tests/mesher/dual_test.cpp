@@ -121,6 +121,25 @@ TEST_P(LargeInput, DualKeepsTheCreasesOfAField) {
   EXPECT_LT(sliverShare(result), 0.015);
 }
 
+TEST_P(LargeInput, DualKeepsTheEdgesOfASolidBox) {
+  for (const double angle : {0.8, 0.3, 1.7, 2.6}) {
+    SCOPED_TRACE(angle);
+    const TurnedBox box{.angle = angle};
+    const Scene scene{.elements = {{.position = box.centre,
+                                    .rotation = box.scene().elements[0].rotation,
+                                    .shape = ShapeKind::kBox,
+                                    .size = box.half * 2}},
+                      .kind = SceneKind::kSolids};
+    const Mesh result = mesh(scene, {});
+    const double cell = gridOf(scene).transform[0][0];
+    const auto [mean, most] = box.edgeGaps(result);
+    EXPECT_LT(mean / cell, 0.05);
+    EXPECT_LT(most / cell, 0.4);
+    EXPECT_NEAR(volumeOf(result) / (8 * box.half[0] * box.half[1] * box.half[2]), 1, 0.001);
+    EXPECT_LT(sliverShare(result), 0.015);
+  }
+}
+
 TEST_P(LargeInput, DualIsNoFurtherThanCubesFromTheEdgesOfASampledBox) {
   const TurnedBox box;
   const Volume field = box.distanceField();

@@ -1,6 +1,7 @@
 #include "io/scene/json_syntax.hpp"
 
 #include <algorithm>
+#include <istream>
 #include <set>
 #include <string>
 #include <vector>
@@ -14,10 +15,38 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// A first pass that stores no values, so that a hostile file is refused before it takes memory.
+/// The parser says where it is only when it fails, so its input keeps count.
+class CountingInput : public std::streambuf {
+ public:
+  explicit CountingInput(std::string_view text) {
+    char* start = const_cast<char*>(text.data());
+    setg(start, start, start + text.size());
+  }
+
+  /// Up to the last character that was taken, which after a number is the one that ended it.
+  std::string_view read() const { return {eback(), std::max(gptr() - 1, eback())}; }
+};
+
+std::size_t lineAfter(std::string_view read) {
+  Lines lines(read);
+  while (lines.next()) {
+  }
+  return lines.number() + (read.empty() || read.ends_with('\n') || read.ends_with('\r') ? 1 : 0);
+}
+
+/// A pass that stores no values, so that a hostile file is refused before it takes memory. It can
+/// also find where places are.
 class Checker : public nlohmann::json_sax<Json> {
  public:
-  explicit Checker(std::string_view text) : text_(text) {}
+  explicit Checker(std::string_view text, std::span<const std::string> places = {})
+      : text_(text), input_(text), places_(places), found_(places.size()) {}
+
+  /// Returns the text before each place.
+  std::vector<std::string_view> run() {
+    std::istream stream(&input_);
+    Json::sax_parse(stream, this, Json::input_format_t::json, true, true);
+    return found_;
+  }
 
   bool null() override { return value(); }
   bool boolean(bool) override { return value(); }
@@ -33,7 +62,9 @@ class Checker : public nlohmann::json_sax<Json> {
 
   bool key(string_t& name) override {
     if (!levels_.back().keys.insert(name).second) {
-      fail(place() + "the key " + quote(name) + " is given twice");
+      const std::string object = path(levels_.size() - 1);
+      fail("line " + std::to_string(lineAfter(input_.read())) + ": " + object +
+           (object.empty() ? "" : ": ") + "the key " + quote(name) + " is given twice");
     }
     levels_.back().key = name;
     return true;
@@ -70,6 +101,14 @@ class Checker : public nlohmann::json_sax<Json> {
   bool value() {
     if (!levels_.empty())
       checkLimit(++levels_.back().values, kMaxSceneElements, "elements in a list");
+    if (places_.empty()) return true;
+    const std::string here = lowerCase(path(levels_.size()));
+    for (std::size_t i = 0; i < places_.size(); ++i) {
+      const std::string& place = places_[i];
+      const bool round_it = here.empty() || place == here || place.starts_with(here + '.') ||
+                            place.starts_with(here + '[');
+      if (round_it) found_[i] = input_.read();
+    }
     return true;
   }
 
@@ -85,28 +124,38 @@ class Checker : public nlohmann::json_sax<Json> {
     return true;
   }
 
-  /// "elements[3]: " for the object that is being read.
-  std::string place() const {
-    std::string path;
-    for (std::size_t i = 0; i + 1 < levels_.size(); ++i) {
+  /// "elements[3].radius", from this many of the outermost levels.
+  std::string path(std::size_t depth) const {
+    std::string text;
+    for (std::size_t i = 0; i < depth; ++i) {
       const Level& level = levels_[i];
-      path += level.keys.empty() ? '[' + std::to_string(level.values - 1) + ']'
+      text += level.keys.empty() ? '[' + std::to_string(level.values - 1) + ']'
                                  : (i == 0 ? "" : ".") + level.key;
     }
-    return path.empty() ? "" : path + ": ";
+    return text;
   }
 
   std::string_view text_;
+  CountingInput input_;
   std::vector<Level> levels_;
+  std::span<const std::string> places_;
+  std::vector<std::string_view> found_;
 };
 
 }  // namespace
 
 Json parseJson(std::string_view text) {
   checkLimit(text.size(), kMaxSceneBytes, "bytes for a scene");
-  Checker checker(text);
-  Json::sax_parse(text, &checker, Json::input_format_t::json, true, true);
+  Checker(text).run();
   return Json::parse(text, nullptr, true, true);
+}
+
+std::vector<std::size_t> linesOf(std::string_view text, std::span<const std::string> places) {
+  std::vector<std::size_t> lines;
+  for (const std::string_view before : Checker(text, places).run()) {
+    lines.push_back(lineAfter(before));
+  }
+  return lines;
 }
 
 }  // namespace metamarch::io

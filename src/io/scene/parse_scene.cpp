@@ -1,241 +1,250 @@
 #include <algorithm>
-#include <numeric>
 
-#include "io/failure.hpp"
 #include "io/reader.hpp"
 #include "io/scene/json_syntax.hpp"
+#include "io/scene/json_value.hpp"
+#include "io/scene/scene_words.hpp"
 #include "io/text.hpp"
-#include "plan/validate.hpp"
+#include "plan/validate_scene.hpp"
 
 namespace metamarch {
 namespace {
 
-using io::fail;
-using io::quote;
-using Json = nlohmann::json;
-using Warnings = std::vector<std::string>;
+using io::Object;
+using io::Remark;
+using io::Value;
 
-constexpr int kVersion = 1;
-constexpr std::size_t kMaxWarnings = 20;
+constexpr int kNewestVersion = 2;
+constexpr std::string_view kNeedsVersion2 = R"(which needs "version": 2)";
 
-std::size_t editDistance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      const std::size_t replaced = diagonal + (letter != b[j - 1]);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
-    }
-  }
-  return row.back();
-}
-
-/// The one of `choices` that `word` was probably meant to be, or nothing.
-std::string_view nearest(std::string_view word, std::string_view choices) {
-  const std::string key = io::keyOf(word.substr(0, 32));
-  std::string_view best;
-  std::size_t least = key.size() < 5 ? 2 : 3;
-  for (const std::string_view choice : io::splitWords(choices)) {
-    const bool shortened = key.size() >= 3 && choice.starts_with(key);
-    const std::size_t distance = shortened ? 1 : editDistance(key, choice);
-    if (distance >= least) continue;
-    least = distance;
-    best = choice;
-  }
-  return best;
-}
-
-/// Suggests the one of `keys` that was probably meant, or else lists them.
-std::string describeUnknownKey(std::string_view key, std::string_view keys) {
-  const std::string_view meant = nearest(key, keys);
-  return "ignored the unknown key " + quote(key) +
-         (meant.empty() ? "; the keys are " + std::string(keys)
-                        : "; did you mean " + quote(meant) + '?');
-}
-
-/// A JSON value and its place, such as "elements[3].radius".
-struct Value {
-  const Json& json;
-  std::string place;
-
-  [[noreturn]] void expected(const std::string& what) const {
-    fail((place.empty() ? "a scene" : place) + " should be " + what + ", not " +
-         (json.is_string() ? "the text " + quote(json.get<std::string>()) : quote(json.dump())));
-  }
-
-  void read(double& number) const {
-    if (!json.is_number()) expected("a number");
-    number = json.get<double>();
-  }
-
-  void read(bool& flag) const {
-    if (!json.is_boolean()) expected("true or false");
-    flag = json.get<bool>();
-  }
-
-  void read(std::string& text) const {
-    if (!json.is_string()) expected("text in quotes");
-    text = json.get<std::string>();
-  }
-
-  void read(std::optional<Color>& color) const {
-    if (json.is_string()) color = io::toColor(json.get<std::string>());
-    if (!color) expected("a colour like \"#ff5533\"");
-  }
-
-  void read(Falloff& falloff) const {
-    const std::string key = json.is_string() ? io::keyOf(json.get<std::string>()) : "";
-    if (key != "cubic" && key != "inversesquare") expected(R"("cubic" or "inverse-square")");
-    falloff = key == "cubic" ? Falloff::kCubic : Falloff::kInverseSquare;
-  }
-
-  template <class T, std::size_t Size>
-  void read(std::array<T, Size>& list) const {
-    if (!json.is_array() || json.size() != Size) {
-      expected("a list of " + std::to_string(Size) +
-               (std::is_same_v<T, bool> ? " of true or false" : " numbers"));
-    }
-    for (std::size_t i = 0; i < Size; ++i) item(i).read(list[i]);
-  }
-
-  Value item(std::size_t i) const { return {json[i], place + '[' + std::to_string(i) + ']'}; }
-};
-
-/// An object with known keys, which match in any case. A null counts as absent.
-class Object {
+class SceneParser {
  public:
-  Object(Value value, std::string_view keys, Warnings& warnings)
-      : value_(std::move(value)), keys_(keys) {
-    if (!value_.json.is_object()) value_.expected("an object in braces");
-    for (const auto& member : value_.json.items()) {
-      if (io::isOneOf(io::lowerCase(member.key()), keys) || warnings.size() > kMaxWarnings)
-        continue;
-      warnings.push_back(warnings.size() == kMaxWarnings
-                             ? "there are more unknown keys"
-                             : prefix() + describeUnknownKey(member.key(), keys));
-    }
-  }
+  explicit SceneParser(io::Remarks& warnings) : warnings_(warnings) {}
 
-  std::optional<Value> find(const std::string& key) const {
-    std::optional<Value> found;
-    for (const auto& member : value_.json.items()) {
-      if (member.key().size() != key.size() || io::lowerCase(member.key()) != key) continue;
-      if (found) fail(prefix() + "the key " + quote(key) + " is given twice");
-      if (member.value().is_null()) continue;
-      found.emplace(Value{member.value(), value_.place.empty() ? key : value_.place + '.' + key});
+  Scene parse(const nlohmann::json& document) {
+    Object root({document, ""});
+    readVersion(root);
+    constexpr std::string_view kNewKeys = "kind units duration";
+    const std::string old_keys = "version falloff threshold bounds elements view";
+    if (solids_) {
+      root.expectKeys("version bounds elements view " + std::string(kNewKeys), warnings_, old_keys,
+                      "which is only for metaballs");
+    } else {
+      root.expectKeys(version_ == 1 ? old_keys : old_keys + ' ' + std::string(kNewKeys), warnings_,
+                      kNewKeys, kNeedsVersion2);
     }
-    return found;
-  }
 
-  Value require(const std::string& key) const {
-    if (const std::optional<Value> found = find(key)) return *found;
-    std::string message = prefix() + quote(key) + " is missing";
-    for (const auto& member : value_.json.items()) {
-      if (!member.value().is_null() && nearest(member.key(), keys_) == key) {
-        message += "; is " + quote(member.key()) + " a misspelling of it?";
-        break;
-      }
+    Scene scene;
+    root.readIfGiven("kind", scene.kind, io::kKindNames);
+    root.readIfGiven("falloff", scene.falloff, io::kFalloffNames);
+    root.readIfGiven("threshold", scene.threshold);
+    root.readIfGiven("duration", scene.duration);
+    if (const std::optional<Value> units = root.find("units")) {
+      scene.units = io::kUnitNames.at(units->oneOf(io::kUnitNames));
     }
-    fail(message);
-  }
-
-  template <class T>
-  void readIfGiven(const std::string& key, T& target) const {
-    if (const std::optional<Value> found = find(key)) found->read(target);
+    if (const std::optional<Value> given = root.find("bounds")) {
+      const Object bounds = objectOf(*given, "min max");
+      Box& box = scene.bounds.emplace();
+      bounds.require("min").read(box.min);
+      bounds.require("max").read(box.max);
+    }
+    scene.elements = readElements(root.require("elements"));
+    if (const std::optional<Value> view = root.find("view")) scene.view = readView(*view);
+    if (const std::optional<SceneFault> fault = faultOf(scene)) {
+      throw Remark{Value{document, fault->place}.placeOf(fault->key), fault->message(),
+                   fault->kind};
+    }
+    return scene;
   }
 
  private:
-  std::string prefix() const { return value_.place.empty() ? "" : value_.place + ": "; }
+  /// Version 1 ignores the newer keys, as it always has. But no one means metaballs by "solids".
+  void readVersion(const Object& root) {
+    double version = 1;
+    root.readIfGiven("version", version);
+    if (version != 1 && version != kNewestVersion) {
+      throw Remark{"version", "the scene has format version " +
+                                  root.require("version").json.dump() +
+                                  ", but this metamarch reads versions 1 and 2" +
+                                  (version > kNewestVersion ? "; it needs a newer metamarch" : "")};
+    }
+    const std::optional<Value> kind = root.find("kind");
+    solids_ =
+        kind && kind->json.is_string() && io::keyOf(kind->json.get<std::string>()) == "solids";
+    version_ = solids_ ? kNewestVersion : static_cast<int>(version);
+  }
 
-  Value value_;
-  std::string_view keys_;
+  Object objectOf(const Value& value, const char* keys) {
+    Object object(value);
+    object.expectKeys(keys, warnings_);
+    return object;
+  }
+
+  std::vector<Element> readElements(const Value& list) {
+    std::vector<Element> elements;
+    elements.reserve(list.count());
+    for (std::size_t i = 0; i < list.count(); ++i) elements.push_back(readElement(list.item(i)));
+    return elements;
+  }
+
+  ShapeKind readShape(const Object& object) const {
+    if (version_ == 1) return ShapeKind::kMetaball;
+    if (!object.find("shape") && object.find("elements")) return ShapeKind::kGroup;
+    if (solids_) {
+      const auto solids = std::span(io::kShapeNames).subspan(1);
+      return static_cast<ShapeKind>(1 + object.require("shape").oneOf(solids));
+    }
+    ShapeKind shape = ShapeKind::kMetaball;
+    object.readIfGiven("shape", shape, io::kShapeNames);
+    if (shape == ShapeKind::kMetaball || shape == ShapeKind::kGroup) return shape;
+    const std::string place = object.require("shape").place;
+    throw Remark{place, place + R"(: a solid needs a scene with "kind": "solids")"};
+  }
+
+  void expectKeysOf(ShapeKind shape, Object& object) {
+    const auto& [required, optional] = io::wordsOf(shape);
+    const std::string keys = std::string(version_ == 1 ? "" : "shape ") +
+                             (shape == ShapeKind::kMetaball ? "" : "position ") +
+                             std::string(required) + (optional.empty() ? "" : " ") +
+                             std::string(optional) + (solids_ ? " op blend shell repeat" : "") +
+                             " rotation scale color motion mirror hidden name" +
+                             (version_ == 1 ? "" : " keys");
+    if (version_ == 1)
+      return object.expectKeys(keys, warnings_, "shape keys elements", kNeedsVersion2);
+    const std::string name(io::kShapeNames.at(static_cast<std::size_t>(shape)));
+    object.expectKeys(keys, warnings_,
+                      "radius strength extent size height round top_radius tube points elements op "
+                      "blend shell repeat",
+                      "which no " + name + " has here");
+  }
+
+  /// One number stands for three.
+  template <class Target>
+  void readScale(const Object& object, Target& target) const {
+    const std::optional<Value> given = object.find("scale");
+    if (!given) return;
+    if (version_ == 1 || !given->json.is_number()) return given->read(target);
+    const double scale = given->json.get<double>();
+    target = Vec3{scale, scale, scale};
+  }
+
+  Element readElement(const Value& value) {
+    Object object(value);
+    Element element{.shape = readShape(object)};
+    expectKeysOf(element.shape, object);
+    for (const std::string_view key : io::splitWords(io::wordsOf(element.shape).required)) {
+      object.require(std::string(key));
+    }
+    object.readIfGiven("position", element.position);
+    object.readIfGiven("radius", element.radius);
+    object.readIfGiven("strength", element.strength);
+    object.readIfGiven("extent", element.extent);
+    object.readIfGiven("rotation", element.rotation);
+    readScale(object, element.scale);
+    object.readIfGiven("color", element.color);
+    object.readIfGiven("mirror", element.mirror);
+    object.readIfGiven("hidden", element.hidden);
+    object.readIfGiven("name", element.name);
+    if (const std::optional<Value> given = object.find("motion")) {
+      const Object motion = objectOf(*given, "amplitude frequency phase");
+      motion.readIfGiven("amplitude", element.motion.amplitude);
+      motion.readIfGiven("frequency", element.motion.frequency);
+      motion.readIfGiven("phase", element.motion.phase);
+    }
+    if (version_ == 1) return element;
+    if (solids_) readSolid(object, element);
+    if (const std::optional<Value> keys = object.find("keys")) element.keys = readKeys(*keys);
+    if (const std::optional<Value> members = object.find("elements")) {
+      element.elements = readElements(*members);
+    }
+    return element;
+  }
+
+  void readSolid(const Object& object, Element& solid) {
+    object.readIfGiven("op", solid.op, io::kOperationNames);
+    object.readIfGiven("blend", solid.blend);
+    object.readIfGiven("shell", solid.shell);
+    object.readIfGiven("size", solid.size);
+    object.readIfGiven("height", solid.height);
+    object.readIfGiven("round", solid.round);
+    object.readIfGiven("top_radius", solid.top_radius);
+    object.readIfGiven("tube", solid.tube);
+    if (const std::optional<Value> given = object.find("repeat")) {
+      const Object repeat = objectOf(*given, "count offset turn");
+      repeat.require("count").read(solid.repeat.count);
+      repeat.readIfGiven("offset", solid.repeat.offset);
+      repeat.readIfGiven("turn", solid.repeat.turn);
+    }
+    const std::optional<Value> points = object.find("points");
+    for (std::size_t i = 0; points && i < points->count(); ++i) {
+      std::array<double, 4> point{};
+      points->item(i).read(point);
+      solid.points.push_back({{point[0], point[1], point[2]}, point[3]});
+    }
+  }
+
+  std::vector<Keyframe> readKeys(const Value& list) {
+    std::vector<Keyframe> keys(list.count());
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      const Object key = objectOf(list.item(i), "time position rotation scale color ease");
+      key.require("time").read(keys[i].time);
+      key.readIfGiven("position", keys[i].position);
+      key.readIfGiven("rotation", keys[i].rotation);
+      readScale(key, keys[i].scale);
+      key.readIfGiven("color", keys[i].color);
+      key.readIfGiven("ease", keys[i].ease, io::kEaseNames);
+    }
+    std::ranges::stable_sort(keys, {}, &Keyframe::time);
+    return keys;
+  }
+
+  std::string readView(const Value& view) {
+    if (!view.json.is_object()) view.expected("an object in braces");
+    view.remarkOnNearMisses("material color backdrop ground wireframe camera", warnings_);
+    if (view.json.contains("camera")) {
+      Value{view.json["camera"], "view.camera"}.remarkOnNearMisses("target distance yaw pitch up",
+                                                                   warnings_);
+    }
+    return view.json.dump();
+  }
+
+  io::Remarks& warnings_;
+  int version_ = 1;
+  bool solids_ = false;
 };
 
-Element readElement(const Value& value, Warnings& warnings) {
-  const Object object(
-      value, "position radius strength extent rotation scale color motion mirror hidden name",
-      warnings);
-  Element element;
-  object.require("position").read(element.position);
-  object.require("radius").read(element.radius);
-  object.readIfGiven("strength", element.strength);
-  object.readIfGiven("extent", element.extent);
-  object.readIfGiven("rotation", element.rotation);
-  object.readIfGiven("scale", element.scale);
-  object.readIfGiven("color", element.color);
-  object.readIfGiven("mirror", element.mirror);
-  object.readIfGiven("hidden", element.hidden);
-  object.readIfGiven("name", element.name);
-  if (const std::optional<Value> given = object.find("motion")) {
-    const Object motion(*given, "amplitude frequency phase", warnings);
-    motion.readIfGiven("amplitude", element.motion.amplitude);
-    motion.readIfGiven("frequency", element.motion.frequency);
-    motion.readIfGiven("phase", element.motion.phase);
+std::vector<std::string> withLines(std::string_view json, const io::Remarks& remarks) {
+  std::vector<std::string> texts;
+  for (const Remark& remark : remarks) texts.push_back(remark.place);
+  const std::vector<std::size_t> lines = io::linesOf(json, texts);
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    texts[i] = "line " + std::to_string(lines[i]) + ": " + remarks[i].text;
   }
-  return element;
-}
-
-void checkVersion(const Object& root) {
-  double version = kVersion;
-  root.readIfGiven("version", version);
-  if (version == kVersion) return;
-  fail("the scene has format version " + root.require("version").json.dump() +
-       ", but this metamarch reads version " + std::to_string(kVersion) +
-       (version > kVersion ? "; it needs a newer metamarch" : ""));
-}
-
-/// Other programs may keep keys of their own in the view, so only a near miss gets a warning.
-void warnOfNearMisses(const Value& object, std::string_view keys, Warnings& warnings) {
-  if (!object.json.is_object()) return;
-  for (const auto& member : object.json.items()) {
-    const std::string_view meant = nearest(member.key(), keys);
-    if (meant.empty() || meant == member.key() || warnings.size() >= kMaxWarnings) continue;
-    warnings.push_back(object.place + ": " + describeUnknownKey(member.key(), keys));
-  }
-}
-
-std::string readView(const Value& view, Warnings& warnings) {
-  if (!view.json.is_object()) view.expected("an object in braces");
-  warnOfNearMisses(view, "material color backdrop ground wireframe camera", warnings);
-  if (view.json.contains("camera")) {
-    warnOfNearMisses({view.json["camera"], "view.camera"}, "target distance yaw pitch up",
-                     warnings);
-  }
-  return view.json.dump();
+  return texts;
 }
 
 }  // namespace
 
-Scene parseScene(std::string_view json, Warnings* warnings) {
-  const Json document = io::parseJson(json);
-  Warnings found;
-  const Object root({document, ""}, "version falloff threshold bounds elements view", found);
-  checkVersion(root);
+Scene parseScene(std::string_view json, std::vector<std::string>* warnings) {
+  io::Remarks remarks;
   Scene scene;
-  root.readIfGiven("falloff", scene.falloff);
-  root.readIfGiven("threshold", scene.threshold);
-  if (const std::optional<Value> given = root.find("bounds")) {
-    const Object bounds(*given, "min max", found);
-    Box& box = scene.bounds.emplace();
-    bounds.require("min").read(box.min);
-    bounds.require("max").read(box.max);
+  try {
+    scene = SceneParser(remarks).parse(io::parseJson(json));
+  } catch (const Remark& mistake) {
+    throw Error(mistake.kind, withLines(json, {mistake})[0]);
   }
-  const Value elements = root.require("elements");
-  if (!elements.json.is_array()) elements.expected("a list");
-  for (std::size_t i = 0; i < elements.json.size(); ++i) {
-    scene.elements.push_back(readElement(elements.item(i), found));
+  if (warnings != nullptr && !remarks.empty()) {
+    std::ranges::move(withLines(json, remarks), std::back_inserter(*warnings));
   }
-  if (const std::optional<Value> view = root.find("view")) scene.view = readView(*view, found);
-  validate(scene);
-  if (warnings != nullptr) warnings->insert(warnings->end(), found.begin(), found.end());
   return scene;
 }
 
 io::Reader io::openScene(const OpenFile& file) {
-  Warnings warnings;
-  ParsedFrame frame{parseScene(file.bytes.view(), &warnings)};
+  std::vector<std::string> warnings;
+  Scene scene = parseScene(file.bytes.view(), &warnings);
+  const std::string units = scene.units;
+  ParsedFrame frame{std::move(scene)};
+  frame.units = units;
   frame.warnings.assign(warnings.begin(), warnings.end());
   Reader reader = readerOf({std::move(frame)});
   reader.is_scene = true;

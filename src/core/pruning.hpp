@@ -1,0 +1,112 @@
+// Cutting a tape down to the steps that matter in each part of the grid (Keeter, 2020; Barbier and
+// others, 2025). Blends are bounded, so what is left gives exactly what the whole tape would.
+//
+// The grid is a tree. A node has 4 x 4 x 4 children, one for each bit of a mask, and those of the
+// lowest level are the blocks, whose children are bricks. A node takes the steps that matter in it
+// from its parent's list, and makes two passes over them for all its children at once:
+//
+//   forwards   bounds say where each step may matter, and where it overrides all before it;
+//   backwards  a step is dropped where a later one overrides it, or its group is dropped.
+#pragma once
+
+#include <vector>
+
+#include "core/bits.hpp"
+#include "core/lattice.hpp"
+#include "core/tape.hpp"
+
+namespace metamarch {
+
+/// A step in a node's list. Each mask has a bit for each child.
+struct alignas(16) Listed {
+  Bits matters;  ///< For the value or the colour.
+  Bits overrides;
+  Bits shapes;  ///< It matters for the value.
+  Entry entry;
+  std::uint32_t unused;  ///< In place of padding, which a GPU's wide loads would read unset.
+};
+
+/// The backward pass. It has no constructor, so that it can live in a GPU's shared memory.
+class Pruner {
+ public:
+  /// `children` are those that need a list.
+  METAMARCH_HD void start(Bits children) {
+    need_ = {children, children};
+    depth_ = 0;
+  }
+
+  /// Narrows `matters` and sets `shapes`. It must see a list's items from last to first.
+  METAMARCH_HD void operator()(Listed& item) {
+    const Entry entry = item.entry;
+    if ((entry & kOpens) != 0) {
+      const Group& group = groups_[--depth_];
+      item.shapes = group.kept.value;
+      item.matters = group.kept.color;
+      need_ = group.before;
+      return;
+    }
+    const Need kept{(entry & kPaints) != 0 ? 0 : need_.value & item.matters,
+                    need_.color & item.matters};
+    const Need before{need_.value & ~item.overrides,
+                      (entry & kKeepsColor) != 0 ? need_.color : need_.color & ~item.overrides};
+    item.shapes = kept.value;
+    item.matters = kept.color;
+    if ((entry & kCloses) != 0) groups_[depth_++] = {kept, before};
+    need_ = (entry & kCloses) != 0 ? kept : before;
+  }
+
+ private:
+  /// The children that still need the result so far.
+  struct Need {
+    Bits value;
+    Bits color;
+  };
+  struct Group {
+    Need kept;
+    Need before;
+  };
+
+  Need need_;
+  int depth_;
+  Group groups_[kMaxOpenGroups];
+};
+
+/// One level of the tree.
+struct TreeLevel {
+  Int3 nodes;
+  int child_bricks;  ///< Along a child's side.
+
+  METAMARCH_HD TreeLevel above() const {
+    return {blockOf(nodes + Int3{3, 3, 3}), child_bricks * kBlockBricks};
+  }
+
+  METAMARCH_HD std::uint32_t count() const { return nodes.x * nodes.y * nodes.z; }
+
+  METAMARCH_HD std::uint32_t parentOf(Int3 node) const {
+    const Int3 size = above().nodes;
+    const Int3 parent = blockOf(node);
+    return (parent.z * size.y + parent.y) * size.x + parent.x;
+  }
+
+  METAMARCH_HD int childSamples() const { return child_bricks * kBrickCells + 1; }
+
+  METAMARCH_HD Int3 firstSample(const Lattice& lattice, Int3 node, int child) const {
+    return lattice.firstSample(brickAt(node, child) * child_bricks);
+  }
+};
+
+/// From the top down to the blocks. The top's nodes each take the whole tape: many of them keep all
+/// cores busy, but cost memory.
+inline std::vector<TreeLevel> treeLevels(const Lattice& lattice, std::size_t steps) {
+  std::vector<TreeLevel> levels{{lattice.blocks, 1}};
+  while (levels[0].count() > 256 ||
+         (levels[0].count() > 1 && levels[0].count() * steps > 1 << 20)) {
+    levels.insert(levels.begin(), levels[0].above());
+  }
+  return levels;
+}
+
+/// The most items that all of a tree's lists may have, which is 2 GiB of them.
+inline constexpr std::uint64_t kMaxListed = std::uint64_t{1} << 26;
+
+}  // namespace metamarch

@@ -1,0 +1,114 @@
+#include "cpu/solid_tree.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/solid_tree.cpp"
+#include <hwy/foreach_target.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "base/parallel.hpp"
+#include "cpu/solids-inl.hpp"
+#include "cpu/surface.hpp"
+#include "plan/engine.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace metamarch::cpu::HWY_NAMESPACE {
+namespace {
+
+/// A node's list, for a vector of its children.
+struct NodeList {
+  std::span<Listed> items;
+  int first_child;
+  std::size_t position = 0;
+
+  HWY_INLINE bool next(Entry& entry) {
+    if (position == items.size()) return false;
+    entry = items[position++].entry;
+    return true;
+  }
+
+  HWY_INLINE void record(const Mask (&matters)[1], const Mask (&overrides)[1]) {
+    items[position - 1].matters |= matters[0].bits() << first_child;
+    items[position - 1].overrides |= overrides[0].bits() << first_child;
+  }
+};
+
+}  // namespace
+
+/// Both passes, over a list whose masks are all zero.
+void pruneNode(const Setting& setting, const Step* steps, TreeLevel level, Int3 at,
+               SolidNode& node) {
+  const Lattice& lattice = setting.lattice;
+  const int samples = level.childSamples();
+  const Int3 first = level.firstSample(lattice, at, 0);
+  Verdicts verdicts;
+  for (int child = 0; child < kBricksInBlock; child += kLanes) {
+    const Cube cubes = cubesOf<2>(lattice.inField(first), samples - 1, samples, child);
+    NodeList list{node.items, child};
+    const BoundsOver<1, NodeList> bounds{{cubes.centre}, cubes.half, list};
+    verdicts.add(fold(steps, list, bounds).values[0], setting.level, child);
+  }
+  node.crossed = verdicts.crossed(lattice, first, samples);
+  Pruner pruner;
+  pruner.start(node.crossed);
+  for (std::size_t i = node.items.size(); i-- > 0;) pruner(node.items[i]);
+}
+
+}  // namespace metamarch::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace metamarch::cpu {
+
+HWY_EXPORT(pruneNode);
+
+void SolidTree::grow(const Setting& setting, std::span<const Step> steps,
+                     const Progress& progress) {
+  const std::vector<TreeLevel> shapes = treeLevels(setting.lattice, steps.size());
+  levels_.resize(shapes.size());
+  std::size_t nodes = 0;
+  for (const TreeLevel& shape : shapes) nodes += shape.count();
+
+  Meter meter(progress, nodes);
+  std::atomic<std::uint64_t> listed = 0;
+  for (std::size_t depth = 0; depth < shapes.size(); ++depth) {
+    const TreeLevel level = shapes[depth];
+    const auto grow_node = [&](std::uint32_t index) {
+      const Int3 at = unflatten(index, level.nodes);
+      SolidNode& node = levels_[depth][index];
+      node.crossed = 0;
+      node.items.clear();
+      if (depth == 0) {
+        for (const Step& step : steps) node.items.push_back({0, 0, 0, step.entry, 0});
+      } else {
+        const SolidNode& parent = levels_[depth - 1][level.parentOf(at)];
+        if (!hasBit(parent.crossed, indexInBlock(at))) return;
+        for (const Listed& item : parent.items) {
+          if (hasBit(item.matters, indexInBlock(at)))
+            node.items.push_back({0, 0, 0, item.entry, 0});
+        }
+      }
+      checkListed(listed += node.items.size());
+      HWY_DYNAMIC_DISPATCH(pruneNode)(setting, steps.data(), level, at, node);
+      meter.add();
+    };
+    levels_[depth].resize(level.count());
+    parallelRanges(level.count(), 1, [&](std::size_t first, std::size_t end) {
+      for (auto index = static_cast<std::uint32_t>(first); index < end; ++index) grow_node(index);
+      meter.add(end - first);
+    });
+  }
+}
+
+std::size_t SolidTree::bytes() const {
+  std::size_t bytes = 0;
+  for (const std::vector<SolidNode>& level : levels_) {
+    bytes += bytesHeld(level);
+    for (const SolidNode& node : level) bytes += bytesHeld(node.items);
+  }
+  return bytes;
+}
+
+}  // namespace metamarch::cpu
+#endif
