@@ -73,6 +73,51 @@ Workload coloredBalls(const char* file, int samples) {
   return {std::move(scene), {.samples = samples}};
 }
 
+/// Turned shapes of every kind, scattered through a ball that they fill to about a third. Of each
+/// ten, seven add, two subtract and one paints. The last one cuts the ball flat at the bottom.
+Workload solids(int count, int samples) {
+  std::mt19937 random(1);
+  const auto between = [&](double low, double high) {
+    return low + (high - low) * static_cast<double>(random()) * 0x1p-32;
+  };
+  const auto within = [&](double radius) {
+    Vec3 point{1, 1, 1};
+    while (length(point) > 1) point = {between(-1, 1), between(-1, 1), between(-1, 1)};
+    return scaled(point, radius);
+  };
+  const auto channel = [&] { return static_cast<std::uint8_t>(random()); };
+  const double size = 0.65 / std::cbrt(count);
+  const auto some = [&](double share) { return share * size * between(0.7, 1.3); };
+
+  Scene scene{.bounds = Box{{-1, -1, -1}, {1, 1, 1}}, .kind = SceneKind::kSolids};
+  for (int i = 0; i + 1 < count; ++i) {
+    const Vec3 axis = within(1);
+    Element& solid = scene.elements.emplace_back(
+        Element{.position = within(1 - 2 * size),
+                .radius = some(1),
+                .rotation = {axis[0], axis[1], axis[2], between(-1, 1)},
+                .color = Color{channel(), channel(), channel()},
+                .shape = static_cast<ShapeKind>(static_cast<int>(ShapeKind::kSphere) + i % 7),
+                .op = i % 10 < 7   ? Operation::kAdd
+                      : i % 10 < 9 ? Operation::kSubtract
+                                   : Operation::kPaint,
+                .blend = some(0.25),
+                .size = {some(1.7), some(1.7), some(1.7)},
+                .height = some(1.7),
+                .round = i % 2 == 0 ? 0 : some(0.15),
+                .top_radius = some(0.3),
+                .tube = some(0.35)});
+    for (int point = 0; solid.shape == ShapeKind::kCurve && point < 3; ++point) {
+      solid.points.push_back({sum({(point - 1) * size, 0, 0}, within(size / 2)), some(0.4)});
+    }
+  }
+  scene.elements.push_back({.position = {0, 0.4, 0},
+                            .shape = ShapeKind::kBox,
+                            .op = Operation::kIntersect,
+                            .blend = size / 4});
+  return {std::move(scene), {.samples = samples}};
+}
+
 Workload classic(int samples) {
   return {builtinScene("classic").value(), {.samples = samples}};
 }
@@ -153,6 +198,8 @@ std::vector<Case> standardCases() {
       {"balls64", {256, 512, 1024}, [](int n) { return coloredBalls("balls64.json", n); }},
       {"balls1000", {256}, [](int n) { return coloredBalls("balls1000.json", n); }},
       {"classic", {256}, classic},
+      {"solids100", {256, 512}, [](int n) { return solids(100, n); }},
+      {"solids1000", {512}, [](int n) { return solids(1000, n); }},
       {"particles100k", {238}, [](int n) { return particleBall(100'000, n); }},
       {"particles1m", {512}, [](int n) { return particleBall(1'000'000, n); }},
       {"cells2000", {512}, cells2000},

@@ -147,7 +147,7 @@ void exportOne(const ExportArguments& arguments, const Input& input, const std::
 
   const auto* particles = std::get_if<Particles>(&loaded.source);
   const auto* scene = std::get_if<Scene>(&loaded.source);
-  const double level = scene != nullptr ? scene->threshold : Scene().threshold;
+  const double level = scene != nullptr ? levelOf(*scene) : Scene().threshold;
   const bool one_radius = particles != nullptr && particles->radii.empty();
   const bool sampled = scene != nullptr || particles != nullptr;
   Json members = {{"backend", backendName(result.backend)}};

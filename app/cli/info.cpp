@@ -78,8 +78,13 @@ void describe(const Scene& scene, const MeshOptions& options, InfoReport& report
   for (const Element& element : scene.elements) centres.push_back(element.position);
   report.addCount("count", centres.size());
   report.addBox(boxOfPoints(centres));
-  report.addText("falloff", scene.falloff == Falloff::kCubic ? "cubic" : "inverse-square");
-  report.addNumber("iso", options.level.value_or(scene.threshold));
+  const bool solids = scene.kind == SceneKind::kSolids;
+  report.addText("made_of", solids ? "solids" : "metaballs");
+  if (!solids) {
+    report.addText("falloff", scene.falloff == Falloff::kCubic ? "cubic" : "inverse-square");
+  }
+  report.addNumber("iso", options.level.value_or(levelOf(scene)));
+  if (scene.duration) report.addNumber("duration", *scene.duration);
 }
 
 void describe(const Particles& particles, const MeshOptions& options, InfoReport& report) {

@@ -85,8 +85,9 @@ void addSurfaceOptions(CLI::App& command, InputOptions& options) {
                   "Whether NaN samples are outside, or cells that touch one are skipped")
       ->transform(oneOf({"outside", "skip"}));
   command
-      .add_option("--method", options.method,
-                  "Marching cubes, or dual contouring, which keeps sharp edges (cubes)")
+      .add_option(
+          "--method", options.method,
+          "Marching cubes, or dual contouring, which keeps sharp edges (cubes; dual for solids)")
       ->transform(oneOf({"cubes", "dual"}));
   command
       .add_option("--smooth", options.smooth,
