@@ -122,7 +122,7 @@ void Interface::drawTutorial(Studio& studio, float top) {
   const ImVec2 display = ImGui::GetIO().DisplaySize;
   beginPane("tutorial", {0, top}, {display.x, display.y - top});
   tutorial_.draw(
-      {document.data() == nullptr ? &document.content.scene : nullptr, document.job().options,
+      {document.isEditable() ? &document.content.scene : nullptr, document.job().options,
        [&](const tutorial::LessonFile& file) { studio.show(lessonDialog(studio, file)); }});
   ImGui::End();
 }

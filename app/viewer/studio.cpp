@@ -75,8 +75,8 @@ void Studio::greetDocument() {
   for (const Warning& warning : document.warnings) tell(Message::Kind::kWarning, warning.text);
   playing = document.moves() && document.time == 0 && !document.starts_paused;
   autosaved_revision_ = document.revision();
-  // Data has units of its own, which are kept unless the user asks.
-  export_choices.resize = document.data() == nullptr;
+  // Data has sizes of its own, and so has a scene with units. They are kept unless the user asks.
+  export_choices.resize = document.data() == nullptr && document.units().empty();
   export_choices.simplify = {};
   export_choices.samples = document.data() != nullptr ? document.samples : ExportChoices().samples;
   if (document.data() != nullptr) {

@@ -25,6 +25,20 @@ class EditingTest(WindowTest):
         self.assertEqual(window.value("modified"), 0)
         return json.loads(self.path.read_text())["elements"]
 
+    def test_shows_solids_and_saves_them_whole(self) -> None:
+        solids = [
+            {"shape": "box", "size": [2, 1, 1]},
+            {"shape": "sphere", "op": "subtract", "position": [1, 0, 0], "radius": 0.25},
+        ]
+        window = self.open_scene(*solids, version=2, kind="solids")
+        window.wait_idle()
+        self.assertGreater(window.value("triangles"), 1000)
+        window.click("view")
+        window.key("a")
+        self.assertEqual(window.value("selected"), -1)
+        window.key("z")
+        self.assertEqual(self.save(window), solids)
+
     def test_adds_drags_undoes_redoes_saves_is_killed_and_recovers(self) -> None:
         window = self.start()
         window.key("ctrl+n")

@@ -18,6 +18,12 @@ std::size_t frameAt(double time, double fps, std::size_t frames) {
   return static_cast<std::size_t>(std::max(time, 0.0) * fps + 1e-6) % frames;
 }
 
+bool isColored(const Element& element) {
+  const auto colors = [](const Keyframe& key) { return key.color.has_value(); };
+  return element.color || std::ranges::any_of(element.keys, colors) ||
+         std::ranges::any_of(element.elements, isColored);
+}
+
 /// Has the options mesh just those parts of a volume that the filter shows.
 void selectParts(const PartFilter& filter, bool by_labels, const DataSet::Frame& frame,
                  MeshOptions& options) {
@@ -48,7 +54,6 @@ Document Document::open(const std::string& name, const InputOptions& options, st
   Document document(std::filesystem::path(name).filename().string());
   document.samples = loaded.options.samples;
   document.cell = loaded.options.cell;
-  document.method = loaded.options.method.value_or(Method::kCubes);
   document.smooth = loaded.options.smooth;
   document.leave_open = loaded.options.open;
   document.fps = options.fps;
@@ -58,13 +63,18 @@ Document Document::open(const std::string& name, const InputOptions& options, st
   document.content.inside = loaded.options.inside;
   if (const auto* scene = std::get_if<Scene>(&loaded.source)) {
     document.adoptScene(*scene);
-    document.content.scene.threshold = loaded.options.level.value_or(scene->threshold);
+    if (scene->kind == SceneKind::kSolids) {
+      document.content.level = loaded.options.level;
+    } else {
+      document.content.scene.threshold = loaded.options.level.value_or(scene->threshold);
+    }
     if (options.bounds) document.content.scene.bounds = options.bounds;
     document.time = loaded.options.time;
     if (input.paths().size() == 1) document.path_ = std::filesystem::absolute(input.paths()[0]);
   } else {
     document.adoptData(input, frame, loaded);
   }
+  document.method = loaded.options.method.value_or(document.method);
   document.startHistory();
   return document;
 }
@@ -94,6 +104,8 @@ void Document::adoptScene(const Scene& scene) {
   const View view = readView(scene.view, faults);
   warnings.insert(warnings.end(), faults.begin(), faults.end());
   content.scene = scene;
+  units_ = scene.units;
+  if (scene.kind == SceneKind::kSolids) method = Method::kDual;
   content.look = view.look;
   camera = view.camera.value_or(Camera{});
   needs_framing = !view.camera;
@@ -213,6 +225,10 @@ std::size_t Document::frameIndex() const {
   return frameAt(time, fps, frames());
 }
 
+bool Document::isEditable() const {
+  return !data_ && isPlainList(content.scene);
+}
+
 bool Document::moves() const {
   return frames() > 1 || metamarch::moves(content.scene);
 }
@@ -221,8 +237,7 @@ bool Document::hasColors() const {
   if (content.by_labels || content.inside == Inside::kBoth) return true;
   if (const auto* particles = std::get_if<Particles>(source_.get()))
     return !particles->colors.empty();
-  return std::ranges::any_of(content.scene.elements,
-                             [](const Element& element) { return element.color.has_value(); });
+  return std::ranges::any_of(content.scene.elements, isColored);
 }
 
 Look Document::look() const {

@@ -19,7 +19,7 @@ namespace metamarch::viewer {
 struct Content {
   Scene scene;  ///< Empty for data.
   Look look;
-  std::optional<double> level;  ///< For data. A scene has its threshold.
+  std::optional<double> level;  ///< For data and solids. Metaballs have their threshold.
   Inside inside = Inside::kAbove;
   Cut cut;
   Unknown unknown = Unknown::kOutside;
@@ -71,6 +71,8 @@ class Document {
   std::vector<std::filesystem::path> inputFiles() const;
   const std::string& units() const { return units_; }
   const DataSet* data() const { return data_.get(); }  ///< Null for a scene.
+  /// Whether it is a list of metaballs, with no groups or keys. Any other scene is only shown.
+  bool isEditable() const;
   bool isVolume() const { return data_ && data_->isVolume(); }
   std::size_t frames() const { return data_ ? data_->input().frames() : 1; }
   std::size_t frameIndex() const;

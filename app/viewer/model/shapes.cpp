@@ -125,4 +125,11 @@ void setBallCount(Scene& scene, int count) {
   balls.resize(count);
 }
 
+bool isPlainList(const Scene& scene) {
+  return scene.kind == SceneKind::kMetaballs &&
+         std::ranges::all_of(scene.elements, [](const Element& element) {
+           return element.shape == ShapeKind::kMetaball && element.keys.empty();
+         });
+}
+
 }  // namespace metamarch::viewer

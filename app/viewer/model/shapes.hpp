@@ -43,4 +43,7 @@ std::vector<glm::dvec3> mirrorImages(const Element& element);
 /// count over the new.
 void setBallCount(Scene& scene, int count);
 
+/// Whether the scene is a list of metaballs, with no groups or keys.
+bool isPlainList(const Scene& scene);
+
 }  // namespace metamarch::viewer

@@ -46,6 +46,7 @@ Box sweptBox(const Scene& scene) {
 
 Box sceneBox(const Source& source, MeshOptions options) {
   const Scene& scene = std::get<Scene>(source);
+  if (!isPlainList(scene)) return boundsOf(gridOf(source, options));
   Box box = sweptBox(scene);
   if (box == kNoBox) return scene.bounds.value_or(Box{{-1, -1, -1}, {1, 1, 1}});
   if (scene.elements.size() > kMostElementsToMesh) return box;

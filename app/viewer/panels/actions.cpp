@@ -27,6 +27,9 @@ bool always(Studio& /*studio*/) {
 bool isScene(Studio& s) {
   return s.document.data() == nullptr;
 }
+bool isEditable(Studio& s) {
+  return s.document.isEditable();
+}
 bool hasSelection(Studio& s) {
   return s.document.selection() != nullptr;
 }
@@ -66,7 +69,7 @@ constexpr auto kActions = std::to_array<Action>({
     {"Edit", "Redo", controlShift(SDLK_z), [](Studio& s) { s.document.redo(); },
      [](Studio& s) { return s.document.history().canRedo(); }},
     {"Edit", "Add a ball", plain(SDLK_a), [](Studio& s) { addElement(s, Shape::kBall); },
-     isScene, true},
+     isEditable, true},
     {"Edit", "Duplicate", control(SDLK_d), [](Studio& s) { duplicateSelection(s.document); },
      hasSelection},
     {"Edit", "Delete", plain(SDLK_DELETE), [](Studio& s) { deleteSelection(s.document); },
@@ -79,9 +82,9 @@ constexpr auto kActions = std::to_array<Action>({
      [](Studio& s) { toggle(s.document.selection()->mirror[0]); }, hasSelection},
     {"Edit", "Deselect", plain(SDLK_ESCAPE), [](Studio& s) { s.document.selected = -1; },
      hasSelection},
-    {"Edit", "Move", plain(SDLK_w), [](Studio& s) { s.tool = Tool::kMove; }, isScene, true},
-    {"Edit", "Rotate", plain(SDLK_e), [](Studio& s) { s.tool = Tool::kRotate; }, isScene},
-    {"Edit", "Resize", plain(SDLK_r), [](Studio& s) { s.tool = Tool::kResize; }, isScene},
+    {"Edit", "Move", plain(SDLK_w), [](Studio& s) { s.tool = Tool::kMove; }, isEditable, true},
+    {"Edit", "Rotate", plain(SDLK_e), [](Studio& s) { s.tool = Tool::kRotate; }, isEditable},
+    {"Edit", "Resize", plain(SDLK_r), [](Studio& s) { s.tool = Tool::kResize; }, isEditable},
 
     {"View", "Frame the selection", plain(SDLK_f), frameSelection},
     {"View", "Frame everything", plain(SDLK_HOME),
@@ -92,7 +95,7 @@ constexpr auto kActions = std::to_array<Action>({
     {"View", "Wireframe on or off", plain(SDLK_z),
      [](Studio& s) { toggle(s.document.content.look.wireframe); }, always, true},
     {"View", "Carvers on or off", plain(SDLK_x), [](Studio& s) { toggle(s.show_carvers); },
-     isScene},
+     isEditable},
     {"View", "Labels or a level", control(SDLK_l),
      [](Studio& s) { s.document.useLabels(!s.document.content.by_labels); },
      [](Studio& s) { return s.document.isVolume(); }},

@@ -108,6 +108,12 @@ void drawList(Document& document, float height) {
 }  // namespace
 
 void drawScenePanel(Studio& studio) {
+  if (!studio.document.isEditable()) {
+    ui::section("Scene");
+    return ui::note(
+        "Solids, groups and keyframes are edited in the scene's file. Here you can play the scene, "
+        "take pictures and export it.");
+  }
   ui::section("Add");
   drawAddButtons(studio);
   ImGui::AlignTextToFramePadding();

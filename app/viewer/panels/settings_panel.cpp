@@ -6,6 +6,7 @@
 #include "app/ui/icons.hpp"
 #include "app/ui/test_report.hpp"
 #include "app/viewer/dialogs/dialogs.hpp"
+#include "app/viewer/model/shapes.hpp"
 #include "app/viewer/panels/panels.hpp"
 #include "base/text.hpp"
 
@@ -50,9 +51,12 @@ void drawSamples(Document& document, const Grid& shown) {
 }
 
 void drawField(Scene& scene) {
+  if (scene.kind == SceneKind::kSolids) return;
   ui::slider("Threshold", scene.threshold, {.min = 0.05, .max = 5, .logarithmic = true},
              "The field's value on the surface. Lower swells the shapes and melts them together.");
-  if (scene.falloff != Falloff::kInverseSquare || scene.elements.size() > kMostBalls) return;
+  if (scene.falloff != Falloff::kInverseSquare || scene.elements.size() > kMostBalls ||
+      !isPlainList(scene))
+    return;
   double count = scene.elements.size();
   if (ui::slider("Balls", count,
                  {.min = 1, .max = kMostBalls, .format = "%.0f", .logarithmic = true},

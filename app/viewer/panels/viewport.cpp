@@ -39,7 +39,8 @@ std::optional<Hit> hitUnderMouse(Studio& studio, const Projection& projection) {
 
 /// A scene that is playing is there to be watched, so it is kept clear.
 bool carversShown(const Studio& studio) {
-  return studio.show_carvers && !(studio.playing && studio.document.moves());
+  return studio.show_carvers && studio.document.isEditable() &&
+         !(studio.playing && studio.document.moves());
 }
 
 /// A carver's badge comes before the surface that was hit.
@@ -66,7 +67,7 @@ void zoom(Document& document, float notches) {
 }
 
 void drawToolbar(Studio& studio) {
-  const bool scene = studio.document.data() == nullptr;
+  const bool scene = studio.document.isEditable();
   const float button = ImGui::GetFrameHeight();
   const float gap = px(3);
   ImGui::SetCursorPos({px(10), px(10)});
@@ -115,11 +116,12 @@ const char* hintFor(Studio& studio, const MeshFeed& feed) {
     if (!document.parts().empty() && std::ranges::none_of(document.parts(), shown))
       return "Every part is hidden. Click an eye in the list to show one.";
     if (document.content.by_labels) return "There is no part here. Try a wider clipping box.";
+    if (document.data() == nullptr && !document.isEditable()) return "There is no surface here.";
     return document.data() != nullptr
                ? "There is no surface here. Try another level, or a wider clipping box."
                : "There is no surface yet. Add a shape, or lower the threshold.";
   }
-  if (document.data() != nullptr) return "Drag to orbit  ·  Right-drag to pan  ·  Wheel to zoom";
+  if (!document.isEditable()) return "Drag to orbit  ·  Right-drag to pan  ·  Wheel to zoom";
   if (studio.document.selection() == nullptr)
     return "Click to select  ·  Drag to orbit  ·  Right-drag to pan  ·  F1 for more";
   if (studio.tool == Tool::kResize) return "Drag the ring to resize, or a square to stretch";
@@ -216,7 +218,7 @@ void Viewport::steer(Studio& studio, const Projection& projection) const {
 
 void Viewport::release(Studio& studio, const Projection& projection) {
   drag_.reset();
-  if (dragged_ || studio.document.data() != nullptr) return;
+  if (dragged_ || !studio.document.isEditable()) return;
   if (button_ == ImGuiMouseButton_Left) {
     studio.document.selected =
         elementUnderMouse(studio, projection, hitUnderMouse(studio, projection));
