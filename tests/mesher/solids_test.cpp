@@ -142,9 +142,10 @@ TEST_P(Conformance, SolidsCrossTheVeryEdgesThatTheWholeTapeDoes) {
     const Vec3 first = boundsOf(grid).min;
     const auto [nx, ny, nz] = grid.dims;
     std::vector<Vec3> points;
-    for (int i = 0; i < nx * ny * nz; ++i) {
-      points.push_back(first +
-                       widen({1.0F * (i % nx), 1.0F * (i / nx % ny), 1.0F * (i / nx / ny)}) * cell);
+    for (int z = 0; z < nz; ++z) {
+      for (int y = 0; y < ny; ++y) {
+        for (int x = 0; x < nx; ++x) points.push_back(first + Vec3{x * cell, y * cell, z * cell});
+      }
     }
     const std::vector<float> values = sampleField(scene, points);
     // Shapes are grown a little for a grid, so a sample that is nearly on the surface may differ.

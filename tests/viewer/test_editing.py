@@ -26,7 +26,7 @@ class EditingTest(WindowTest):
         return json.loads(self.path.read_text())["elements"]
 
     def test_shows_solids_and_saves_them_whole(self) -> None:
-        solids = [
+        solids: list[dict[str, Any]] = [
             {"shape": "box", "size": [2, 1, 1]},
             {"shape": "sphere", "op": "subtract", "position": [1, 0, 0], "radius": 0.25},
         ]
