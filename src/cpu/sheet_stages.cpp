@@ -1,6 +1,7 @@
 #include "cpu/sheet_stages.hpp"
 
 #include "cpu/edge_lists.hpp"
+#include "cpu/midway_placer.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/sheet_stages.cpp"
@@ -50,6 +51,9 @@ struct TeamLoop {
     for (std::size_t i = first; i < end; ++i) stage(team, static_cast<sheet::Index>(i));
   }
 
+  void operator()(const sheet::PlaceMidway& stage) const {
+    inVectors<MidwayPlacer>(stage, sheet::edgeRuns());
+  }
   void operator()(const sheet::PlaceDual& stage) const {
     inVectors<CellPlacer>(stage, sheet::cellRuns());
   }

@@ -107,11 +107,13 @@ struct FindLabels {
     const Word* corner = data() + sampleOffset(volume.strides, first);
     const Int3 strides = order.toMemory(volume.strides);
     const auto differences = [&](int stride) {
-      Word any = 0;
+      Word columns[kBrickSamples] = {};  // Kept apart, so that a row is one SIMD operation.
       for (int row = team.lane(); row < kRows; row += Team::kLanes) {
         const Word* from = corner + sampleOffset(strides, {0, row & 7, row >> 3});
-        for (std::ptrdiff_t x = 0; x < kBrickSamples; ++x) any |= from[x * stride] ^ *corner;
+        for (std::ptrdiff_t x = 0; x < kBrickSamples; ++x) columns[x] |= from[x * stride] ^ *corner;
       }
+      Word any = 0;
+      for (const Word column : columns) any |= column;
       return any;
     };
     LabelKey key = 0;
@@ -139,6 +141,7 @@ struct FindLabels {
   METAMARCH_HD Tally visitLabels(Team& team, Int3 brick, std::uint64_t first_seed) const {
     constexpr int kOwnRows = kRows / Team::kLanes;
     const Int3 first = lattice.firstSample(brick);
+    const bool packed = volume.strides.x == 1 && lattice.hasCube(first, kBrickSamples);
     Word words[kOwnRows * kBrickSamples];
     for (int i = 0; i < kOwnRows; ++i) {
       // Beyond the grid it repeats the border, which adds no label.
@@ -147,6 +150,10 @@ struct FindLabels {
           data() +
           sampleOffset(volume.strides, {0, clampInt(first.y + (row & 7), 0, lattice.dims.y - 1),
                                         clampInt(first.z + (row >> 3), 0, lattice.dims.z - 1)});
+      if (Team::kLanes == 1 && packed) {  // A CPU loads such a row at once, however it is aligned.
+        memcpy(words + i * kBrickSamples, from + first.x, kBrickSamples * sizeof(Word));
+        continue;
+      }
       METAMARCH_UNROLL
       for (int x = 0; x < kBrickSamples; ++x) {
         words[i * kBrickSamples + x] =
@@ -181,13 +188,15 @@ struct FindLabels {
     const Int3 first = lattice.firstSample(brick);
     const bool whole = lattice.hasCube(first, kBrickSamples);
     auto* bytes = reinterpret_cast<unsigned char*>(seeds[seed].bits.layers);
-    for (int i = 0; i < kRows / Team::kLanes; ++i) {
+    constexpr int kOwnRows = kRows / Team::kLanes;
+    unsigned char same[kOwnRows * kBrickSamples];
+    for (int i = 0; i < kOwnRows * kBrickSamples; ++i) same[i] = words[i] == sample ? 1 : 0;
+    for (int i = 0; i < kOwnRows; ++i) {
       const int row = i * Team::kLanes + team.lane();
-      unsigned inside = 0;
-      METAMARCH_UNROLL
-      for (int x = 0; x < kBrickSamples; ++x) {
-        inside |= static_cast<unsigned>(words[i * kBrickSamples + x] == sample) << x;
-      }
+      // The product has the low bits of the row's eight bytes side by side, in its top byte.
+      Bits inside = 0;
+      memcpy(&inside, same + i * kBrickSamples, sizeof inside);
+      inside = inside * 0x0102040810204080 >> 56;
       if (!whole) inside &= samplesInGrid(lattice, first, row >> 3) >> 8 * (row & 7);
       bytes[row] = static_cast<unsigned char>(inside);
     }

@@ -200,8 +200,12 @@ struct PlaceMidway {
     const auto* ids = team.list(patch, edgeRuns());
     Hermite* crossings = sheet.crossings + sheet.firsts[index].first;
     for (int i = team.lane(); i < patch.edge_count; i += Team::kLanes) {
-      crossings[i] = table[linkInfoOf(sheet, patch, ids[i]).bits % LinkInfo::kCap];
+      crossings[i] = crossingOn(patch, ids[i]);
     }
+  }
+
+  METAMARCH_HD Hermite crossingOn(const Patch& patch, int id) const {
+    return table[linkInfoOf(sheet, patch, id).bits % LinkInfo::kCap];
   }
 };
 

@@ -88,6 +88,26 @@ TEST_P(Conformance, ALabelsPartIsTheSurfaceOfItsMask) {
   }
 }
 
+// In the small grid every brick is at the border, and in the large one none with a surface is.
+TEST_P(Conformance, UnsmoothedLabelsHaveTheSameNormalsWhereverTheyLie) {
+  const auto normals_with_margin = [&](int margin) {
+    std::mt19937 random(3);
+    const int side = 11 + 2 * margin;
+    const auto noise = [&](int x, int y, int z) {
+      return std::min({x, y, z}) >= margin && std::max({x, y, z}) < side - margin ? random() % 3
+                                                                                  : 0;
+    };
+    const Volume volume = makeVolume<std::uint8_t>(SampleType::kUint8, {side, side, side}, noise);
+    const Mesh result = mesh(volume, {.smooth = 0, .labels = Labels{}});
+    std::vector<Vec3f> normals(result.normals.begin(), result.normals.end());
+    std::ranges::sort(normals);
+    return normals;
+  };
+  const std::vector<Vec3f> at_border = normals_with_margin(1);
+  ASSERT_GT(at_border.size(), 3000);
+  EXPECT_TRUE(normals_with_margin(17) == at_border);
+}
+
 TEST_P(Conformance, TwoLabelsThatTouchNeverCross) {
   const Volume volume =
       makeVolume<std::uint8_t>(SampleType::kUint8, {20, 20, 20}, [](int x, int y, int z) {
