@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "app/ui/fields.hpp"
 #include "app/ui/test_report.hpp"
 #include "base/text.hpp"
 #include "cuda/tutorial/lab.hpp"
@@ -142,10 +143,10 @@ void drawControl(const Control& control, int& value) {
     wanted = by_one ? wanted - 1 : wanted / 2;
   }
   ImGui::SameLine();
-  ImGui::SetNextItemWidth(ui::px(control.max > 1000000 ? 100 : 56));
-  ImGui::InputScalar("##value", ImGuiDataType_S64, &wanted, nullptr, nullptr, nullptr,
-                     ImGuiInputTextFlags_AutoSelectAll);
-  ui::reportWidget(name);
+  if (double typed = value; ui::numberBox(name, typed, {.per_pixel = 0, .whole = true},
+                                          ui::px(control.max > 1000000 ? 100 : 56), {})) {
+    wanted = std::llround(typed);
+  }
   ImGui::SameLine();
   if (step_button(by_one ? "+" : "×2", "/more", value < control.max)) {
     wanted = by_one ? wanted + 1 : wanted * 2;

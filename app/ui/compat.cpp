@@ -161,11 +161,16 @@ void closePopups() {
   if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) ImGui::ClosePopupToLevel(0, true);
 }
 
-void takeCommasForPoints() {
-  if (GImGui->ActiveId == 0 || !ImGui::TempInputIsActive(GImGui->ActiveId)) return;
-  for (ImWchar& typed : ImGui::GetIO().InputQueueCharacters) {
-    if (typed == ',') typed = '.';
-  }
+bool isTypingInto(ImGuiID id) {
+  return ImGui::TempInputIsActive(id);
+}
+
+bool textWasEdited() {
+  return GImGui->InputTextState.Edited;
+}
+
+bool escapePressed() {
+  return ImGui::IsKeyPressed(ImGuiKey_Escape);  // Before 1.87, configureInput maps it to itself.
 }
 
 void pushFont(ImFont* font) {

@@ -30,9 +30,13 @@ void setDimmed(bool dimmed);
 /// Closes every menu and popup.
 void closePopups();
 
-/// While a number is being typed, makes a comma a point. ImGui would drop it, and take 80,5 for
-/// 805. Call it after NewFrame.
-void takeCommasForPoints();
+/// Whether this slider or dragged number has become a text box, by a click or by Tab.
+bool isTypingInto(ImGuiID id);
+
+/// Whether this frame's keys have changed the text in the text box that was drawn last.
+bool textWasEdited();
+
+bool escapePressed();
 
 /// Makes a font current, at the size it was loaded with. End it with PopFont.
 void pushFont(ImFont* font);

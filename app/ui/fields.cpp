@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
-#include <cstdio>
 
+#include "app/ui/compat.hpp"
 #include "app/ui/test_report.hpp"
+#include "base/text.hpp"
 
 namespace metamarch::ui {
 namespace {
@@ -25,20 +27,94 @@ void endField(std::string_view label, std::string_view tip) {
   tooltip(tip);
 }
 
-bool accept(double& value, double edited, const Range& range) {
-  if (edited == value || !std::isfinite(edited)) return false;
-  // A number takes effect as it is typed, and 0.5 starts out as 0.
-  const bool typing = ImGui::IsAnyItemActive() && ImGui::GetIO().WantTextInput;
-  if (typing && edited < range.min) return false;
-  value = std::clamp(edited, range.min, range.max);
-  return true;
+/// What a number field remembers between frames, in ImGui's storage for its window.
+class Typing {
+ public:
+  explicit Typing(ImGuiID id) : id_(id) {}
+
+  double before() const {
+    return std::bit_cast<double>(std::array{storage().GetInt(id_), storage().GetInt(id_ + 1)});
+  }
+  void begin(double value) const {
+    const auto halves = std::bit_cast<std::array<int, 2>>(value);
+    storage().SetInt(id_, halves[0]);
+    storage().SetInt(id_ + 1, halves[1]);
+    refused() = false;
+  }
+  /// Whether the text, as it was last typed, is no value for this field.
+  bool& refused() const { return *storage().GetBoolRef(id_ + 2); }
+
+ private:
+  static ImGuiStorage& storage() { return *ImGui::GetStateStorage(); }
+
+  ImGuiID id_;
+};
+
+/// A value takes effect as it is typed, and text that is none brings back the one from before. This
+/// stands in for ImGui's own text box, which drops the letters that it does not like, and reads no
+/// further than the first number.
+void typeNumber(const char* id, double& value, const Range& range, const Typing& typing) {
+  std::array<char, 128> text{};
+  ImGui::PushStyleColor(ImGuiCol_Text, typing.refused() ? color::kError : color::kText);
+  ImGui::InputText(id, text.data(), text.size(), ImGuiInputTextFlags_AutoSelectAll);
+  ImGui::PopStyleColor();
+  if (escapePressed()) {
+    value = typing.before();
+    typing.refused() = false;
+  } else if (textWasEdited()) {
+    const std::optional<double> typed = readNumber(text.data(), range);
+    value = typed.value_or(typing.before());
+    typing.refused() = !typed;
+  }
 }
 
-bool drag(const char* id, double& value, const Range& range) {
-  double edited = value;
-  ImGui::DragScalar(id, ImGuiDataType_Double, &edited, range.per_pixel, nullptr, nullptr,
-                    range.format.c_str());
-  return accept(value, edited, range);
+/// Says why, under the field, until the user does something else.
+void showRefusal(const Range& range, const Typing& typing) {
+  if (ImGui::IsItemActive() || !typing.refused()) return;
+  if (!ImGui::IsItemDeactivated() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+    typing.refused() = false;
+    return;
+  }
+  const bool has_min = range.min > Range().min;
+  const bool has_max = range.max < Range().max;
+  const std::string words =
+      "Not changed. Type a number" +
+      (has_min ? (has_max ? " from " : " of at least ") + showNumber(range.min, 3) : "") +
+      (has_max ? " up to " + showNumber(range.max, 10) : "") + ", or a sum such as 80/3.";
+  ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
+                                      color::kError, ImGui::GetStyle().FrameRounding);
+  callout(words, color::kError);
+  reportText("refusal", words);
+}
+
+/// `drag(edited, format)` draws the widget for as long as nothing is typed into it.
+bool editNumber(const char* id, double& value, const Range& range, int digits, const auto& drag) {
+  const double old = value;
+  const Typing typing(ImGui::GetID(id));
+  if (isTypingInto(ImGui::GetID(id))) {
+    typeNumber(id, value, range, typing);
+  } else {
+    double edited = value;
+    drag(edited, formatOf(digits, range.unit).c_str());
+    if (isTypingInto(ImGui::GetID(id))) {
+      typing.begin(value);
+    } else if (edited != value && std::isfinite(edited)) {
+      value = std::clamp(range.whole ? std::round(edited) : edited, range.min, range.max);
+    }
+  }
+  showRefusal(range, typing);
+  return value != old;
+}
+
+bool drag(const char* id, double& value, const Range& range, int digits) {
+  return editNumber(id, value, range, digits, [&](double& edited, const char* format) {
+    const double before = edited;
+    // A whole number's format has ImGui keep the part of a step that is left over.
+    ImGui::DragScalar(id, ImGuiDataType_Double, &edited, range.per_pixel, nullptr, nullptr,
+                      range.whole ? "%.0f" : format,
+                      range.whole ? 0 : ImGuiSliderFlags_NoRoundToFormat);
+    if (edited != before) edited = tidy(edited, range.per_pixel);
+  });
 }
 
 /// A slider's track, filled up to its value. ImGui's own grab would cover the number.
@@ -97,12 +173,6 @@ void drawSwatch(ImVec2 centre, float radius, Color fill) {
   list.AddCircleFilled(centre, radius, IM_COL32(fill.r, fill.g, fill.b, 255));
 }
 
-std::string formatFor(double magnitude) {
-  const double decimals =
-      std::clamp(2 - std::floor(std::log10(3 * std::abs(magnitude))), 0.0, 12.0);
-  return "%." + std::to_string(static_cast<int>(decimals)) + "f";
-}
-
 void fieldLabel(const char* label) {
   if (std::string_view(label).starts_with("##")) return;
   const float left = ImGui::GetCursorPosX();
@@ -132,25 +202,52 @@ bool slider(const char* label, double& value, const Range& range, std::string_vi
   for (ImGuiCol role : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive})
     ImGui::PushStyleColor(role, rgb(0xffffff, 16));
   ImGui::PushStyleVar(ImGuiStyleVar_GrabMinSize, 1);
-  double edited = value;
-  ImGui::SliderScalar(id.c_str(), ImGuiDataType_Double, &edited, &range.min, &range.max,
-                      range.format.c_str(),
-                      range.logarithmic ? ImGuiSliderFlags_Logarithmic : ImGuiSliderFlags_None);
+  const bool changed = editNumber(
+      id.c_str(), value, range, digitsFor(value, range), [&](double& edited, const char* format) {
+        const double before = edited;
+        ImGui::SliderScalar(id.c_str(), ImGuiDataType_Double, &edited, &range.min, &range.max,
+                            format,
+                            ImGuiSliderFlags_NoRoundToFormat |
+                                (range.logarithmic ? ImGuiSliderFlags_Logarithmic : 0));
+        if (edited != before)
+          edited = tidy(edited, (range.logarithmic ? edited : range.max - range.min) / 100);
+      });
   ImGui::PopStyleVar();
   ImGui::PopStyleColor(5);
   endField(label, std::string(tip) + " Ctrl+click to type a value.");
-  return accept(value, edited, range);
+  return changed;
 }
 
 bool number(const char* label, double& value, const Range& range, std::string_view tip) {
-  const bool changed = drag(beginField(label).c_str(), value, range);
+  const bool changed = drag(beginField(label).c_str(), value, range, digitsFor(value, range));
   endField(label, tip);
+  return changed;
+}
+
+bool numberBox(const std::string& name, double& value, const Range& range, float width,
+               std::string_view tip) {
+  const auto width_at = [&](int digits) {
+    return sizeOfText(showNumber(value, digits) + range.unit).x + px(6);
+  };
+  // A long number is drawn smaller, and then with fewer digits.
+  int digits = digitsFor(value, range);
+  const float height = ImGui::GetFrameHeight();
+  const WithFont font(width_at(digits) > width ? Font::kSmall : Font::kBody);
+  while (digits > 3 && width_at(digits) > width) --digits;
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
+                      ImVec2(px(4), (height - ImGui::GetFontSize()) / 2));
+  ImGui::SetNextItemWidth(width);
+  const bool changed = drag(("##" + name).c_str(), value, range, digits);
+  ImGui::PopStyleVar();
+  endField(name, tip);
   return changed;
 }
 
 bool wholeNumber(const char* label, int& value, int min, int max, std::string_view tip) {
   double edited = value;
-  const bool changed = number(label, edited, {1.0 * min, 1.0 * max, "%.0f", 2}, tip);
+  const bool changed = number(
+      label, edited,
+      {.min = 1.0 * min, .max = 1.0 * max, .per_pixel = max > 1000 ? 2 : 0.1, .whole = true}, tip);
   value = std::lround(edited);
   return changed;
 }
@@ -159,29 +256,15 @@ bool vector(const char* label, Vec3& value, const Range& range, std::string_view
   fieldLabel(label);
   const float gap = px(2);
   const float width = std::floor((ImGui::GetContentRegionAvail().x - 2 * gap) / 3);
-  // Long numbers are drawn smaller, or they would run into the axes' marks.
-  const bool crowded = std::ranges::any_of(value, [&](double part) {
-    std::array<char, 64> digits{};
-    std::snprintf(digits.data(), digits.size(), range.format.c_str(), part);
-    return sizeOfText(digits.data()).x > width - px(8);
-  });
-  const float height = ImGui::GetFrameHeight();
-  const WithFont font(crowded ? Font::kSmall : Font::kBody);
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
-                      ImVec2(px(4), (height - ImGui::GetFontSize()) / 2));
   bool changed = false;
   for (int axis = 0; axis < 3; ++axis) {
     if (axis > 0) ImGui::SameLine(0, gap);
-    const std::string name = std::string("##") + label + '/' + "xyz"[axis];
-    ImGui::SetNextItemWidth(width);
-    changed |= drag(name.c_str(), value[axis], range);
+    changed |= numberBox(std::string(label) + '/' + "xyz"[axis], value[axis], range, width, tip);
     const ImVec2 min = ImGui::GetItemRectMin();
     ImGui::GetWindowDrawList()->AddRectFilled({min.x, min.y + px(6)},
                                               {min.x + px(2), ImGui::GetItemRectMax().y - px(6)},
                                               color::kAxes[axis]);
-    endField(name, tip);
   }
-  ImGui::PopStyleVar();
   return changed;
 }
 

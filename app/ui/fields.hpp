@@ -5,21 +5,11 @@
 #include <string>
 #include <string_view>
 
+#include "app/ui/numbers.hpp"
 #include "app/ui/widgets.hpp"
 #include "metamarch/types.hpp"
 
 namespace metamarch::ui {
-
-struct Range {
-  double min = -1e12;
-  double max = 1e12;
-  std::string format = "%.2f";
-  double per_pixel = 0.01;   ///< For dragging a number.
-  bool logarithmic = false;  ///< For a slider.
-};
-
-/// A printf format that shows a value of about this size to three figures.
-std::string formatFor(double magnitude);
 
 /// Draws a label, and leaves the rest of the line to the next widget.
 void fieldLabel(const char* label);
@@ -28,8 +18,11 @@ void readout(const char* label, std::string_view value, ImU32 tint = color::kTex
 
 /// Ctrl and a click turn it into a text field.
 bool slider(const char* label, double& value, const Range& range, std::string_view tip);
-/// A number to drag, or to click and type.
+/// A number to drag, or to click and type as readNumber reads it. It fills the line.
 bool number(const char* label, double& value, const Range& range, std::string_view tip);
+/// The same with no label, reported as `name`.
+bool numberBox(const std::string& name, double& value, const Range& range, float width,
+               std::string_view tip);
 bool wholeNumber(const char* label, int& value, int min, int max, std::string_view tip);
 /// Its parts are reported as "label/x", "label/y" and "label/z".
 bool vector(const char* label, Vec3& value, const Range& range, std::string_view tip);

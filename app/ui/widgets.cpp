@@ -1,5 +1,6 @@
 #include "app/ui/widgets.hpp"
 
+#include <algorithm>
 #include <cctype>
 #include <cmath>
 
@@ -43,6 +44,22 @@ void tooltip(std::string_view text) {
   ImGui::PopTextWrapPos();
   ImGui::EndTooltip();
   ImGui::PopStyleVar(2);
+}
+
+void callout(std::string_view text, ImU32 tint) {
+  const WithFont with(Font::kSmall);
+  const float padding = px(6);
+  const float wrap = px(220);
+  const char* end = text.data() + text.size();
+  const ImVec2 size = ImGui::CalcTextSize(text.data(), end, false, wrap);
+  const ImVec2 display = ImGui::GetIO().DisplaySize;
+  ImVec2 at(std::clamp(ImGui::GetItemRectMax().x - size.x - padding, 2 * padding, display.x),
+            ImGui::GetItemRectMax().y + 2 * padding);
+  if (at.y + size.y + padding > display.y) at.y = ImGui::GetItemRectMin().y - size.y - 2 * padding;
+  ImDrawList& list = *ImGui::GetForegroundDrawList();
+  list.AddRectFilled({at.x - padding, at.y - padding},
+                     {at.x + size.x + padding, at.y + size.y + padding}, color::kBar, padding);
+  list.AddText(nullptr, 0, at, tint, text.data(), end, wrap);
 }
 
 void text(std::string_view words, ImU32 tint, Font face) {

@@ -35,6 +35,9 @@ inline constexpr float kTooltipDelay = 0.45F;  ///< Seconds.
 /// Explains the last widget, once the mouse has rested on it. Empty text shows nothing.
 void tooltip(std::string_view text);
 
+/// A note that floats under the last widget.
+void callout(std::string_view text, ImU32 tint);
+
 /// A paragraph that wraps at the window's edge.
 void text(std::string_view words, ImU32 tint = color::kText, Font face = Font::kBody);
 /// A small, quiet paragraph.

@@ -67,7 +67,6 @@ void report(const Studio& studio, const MeshFeed& feed) {
 }  // namespace
 
 void Interface::draw(Studio& studio, const Readings& readings, const ui::Events& events) {
-  ui::takeCommasForPoints();
   takeEvents(studio, events);
   // A press ends the edit before it, even where one text field hands straight over to the next.
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) studio.document.commit();

@@ -3,6 +3,7 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 #include <sstream>
 
 namespace metamarch {
@@ -17,6 +18,12 @@ double roundToDigits(double value, int digits) {
   const std::string text = showNumber(value, digits);
   std::from_chars(text.data(), text.data() + text.size(), value);
   return value;
+}
+
+double tidy(double value, double step) {
+  const double per_unit = std::pow(10.0, -std::floor(std::log10(step)));
+  const double rounded = std::round(value * per_unit) / per_unit + 0.0;  // 0 in place of -0.
+  return std::isfinite(rounded) ? rounded : value;
 }
 
 std::string showCount(std::uint64_t count) {

@@ -14,6 +14,9 @@ std::string showNumber(double value, int digits = 6);
 /// The number that showNumber shows, so that a chosen value can be typed back in exactly.
 double roundToDigits(double value, int digits);
 
+/// Rounds to the power of ten at or below `step`, so that a dragged value reads well.
+double tidy(double value, double step);
+
 /// "1,234,567"
 std::string showCount(std::uint64_t count);
 

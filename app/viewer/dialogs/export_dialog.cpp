@@ -163,15 +163,15 @@ void simplifyFields(SimplifyChoices& choices, const std::string& units) {
                     "To a share of the triangles, to a count, or as far as an error allows. The "
                     "mesh stays closed.");
   if (choices.by == kShare) {
-    ui::slider("Keep", choices.keep_percent, {.min = 1, .max = 100, .format = "%.0f%%"},
+    ui::slider("Keep", choices.keep_percent, {.min = 1, .max = 100, .unit = "%"},
                "The share of the triangles to keep.");
   } else if (choices.by == kTriangles) {
     ui::wholeNumber("At most", choices.triangles, 4, 1 << 30, "The number of triangles to keep.");
   } else if (choices.by == kError) {
-    // A file's own units may be any text, which must not be read as a format.
-    const std::string format = units == "mm" || units == "m" ? "%.4g " + units : "%.4g";
     ui::number("Within", choices.max_error,
-               {.min = 0, .format = format, .per_pixel = std::max(choices.max_error, 1e-4) / 100},
+               {.min = 0,
+                .per_pixel = std::max(choices.max_error, 1e-4) / 100,
+                .unit = units.empty() ? "" : " " + units},
                "The furthest that the surface may move, in the file's units.");
   }
 }
@@ -183,8 +183,7 @@ void scaleFields(ExportChoices& choices, const ExportOffers& offers) {
   ui::fieldLabel("By its");
   ui::segmentedEnum("By its", kSideNames, choices.by_height,
                     "A height also sets the mesh on the bed, centred.");
-  ui::number("Size", choices.size_mm,
-             {.min = 0.1, .max = 1e6, .format = "%.1f mm", .per_pixel = 0.5},
+  ui::number("Size", choices.size_mm, {.min = 0.1, .max = 1e6, .per_pixel = 0.5, .unit = " mm"},
              choices.by_height ? "The height, as it stands in the window."
                                : "The length of the longest side.");
   if (offers.stand_up) {

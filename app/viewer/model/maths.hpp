@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/glm.hpp>
 
+#include "base/text.hpp"
 #include "metamarch/mesher.hpp"
 
 namespace metamarch::viewer {
@@ -45,11 +46,15 @@ inline void include(Box& box, const glm::dvec3& point) {
   include(box, Box{toVec3(point), toVec3(point)});
 }
 
-/// Rounds to the power of ten at or below `step`, so that a dragged value reads well in a file.
-template <typename Value>
-Value tidy(const Value& value, double step) {
-  const double per_unit = std::pow(10.0, -std::floor(std::log10(step)));
-  return glm::round(value * per_unit) / per_unit + 0.0;  // Adding zero turns -0 into 0.
+using metamarch::tidy;
+
+inline glm::dvec3 tidy(const glm::dvec3& v, double step) {
+  return {tidy(v.x, step), tidy(v.y, step), tidy(v.z, step)};
+}
+
+/// Where a matrix takes a point.
+inline glm::dvec3 transformed(const glm::dmat4& matrix, const glm::dvec3& p) {
+  return matrix * glm::dvec4(p, 1);
 }
 
 inline glm::dvec3 transformed(const Affine& affine, const glm::dvec3& p) {

@@ -63,12 +63,12 @@ void drawGeometry(const Grid& grid, Cut& cut) {
   Vec3 spacing = spacingOf(grid.transform);
   const double step = std::ranges::min(spacing);
   if (ui::vector(
-          "Spacing", spacing, {1e-30, 1e30, "%.4g", step / 200},
+          "Spacing", spacing, {1e-30, 1e30, step / 200},
           "The distance between samples on each axis, where the file has none or a wrong one.")) {
     cut.spacing = spacing;
   }
   Vec3 origin = toVec3(pointIn(grid, glm::dvec3(0)));
-  if (ui::vector("Origin", origin, {-1e30, 1e30, "%.5g", step}, "Where the first sample is."))
+  if (ui::vector("Origin", origin, {-1e30, 1e30, step}, "Where the first sample is."))
     cut.origin = origin;
 }
 
@@ -112,7 +112,7 @@ void drawDataPanel(Studio& studio) {
   } else {
     ui::section("Surface");
     ui::slider("Radius", content.cut.radius_scale,
-               {.min = 0.25, .max = 4, .format = "× %.2f", .logarithmic = true},
+               {.min = 0.25, .max = 4, .unit = "×", .logarithmic = true},
                "Scales every particle. Larger ones melt together more.");
   }
   ui::section("Clipping box");

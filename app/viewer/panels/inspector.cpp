@@ -18,7 +18,7 @@ constexpr std::array<Color, 7> kSwatches{{{240, 240, 240},
 /// For lengths in a scene of this size.
 ui::Range lengths(const Document& document, double min = ui::Range().min) {
   const double size = radiusOf(document.subject());
-  return {.min = min, .format = ui::formatFor(size), .per_pixel = size / 300};
+  return {.min = min, .per_pixel = size / 300};
 }
 
 /// Three angles can name one rotation in several ways, so those being edited are remembered.
@@ -32,8 +32,7 @@ void drawRotation(Element& element) {
   if (std::abs(glm::dot(quaternion(degrees), rotationOf(element))) < 1 - 1e-9) {
     degrees = toVec3(tidy(glm::degrees(glm::eulerAngles(rotationOf(element))), 1e-3));
   }
-  if (ui::vector("Rotation", degrees, {-360, 360, "%.0f°", 0.5},
-                 "Degrees about x, then y, then z."))
+  if (ui::vector("Rotation", degrees, {-360, 360, 0.5, "°"}, "Degrees about x, then y, then z."))
     setRotation(element, quaternion(degrees));
   for (int axis = 0; axis < 3; ++axis) storage.SetFloat(key(axis), degrees[axis]);
 }
@@ -83,7 +82,6 @@ void drawElement(Studio& studio, Element& element) {
              "Drag a number, or click it and type.");
   drawRotation(element);
   ui::Range radius = lengths(document, 1e-3 * radiusOf(document.subject()));
-  radius.format = ui::formatFor(element.radius);
   ui::number("Radius", element.radius, radius,
              "How far its influence reaches. The surface lies well within that.");
   if (double strength = std::abs(element.strength);

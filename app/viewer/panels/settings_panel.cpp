@@ -46,7 +46,7 @@ void drawSamples(Document& document, const Grid& shown) {
   }
   if (!document.cell) return;
   double& cell = *document.cell;
-  ui::number("Cell", cell, {1e-30, 1e30, "%.4g", cell / 200},
+  ui::number("Cell", cell, {1e-30, 1e30, cell / 200},
              "The side of a cell. Drag, or click and type.");
 }
 
@@ -58,8 +58,7 @@ void drawField(Scene& scene) {
       !isPlainList(scene))
     return;
   double count = scene.elements.size();
-  if (ui::slider("Balls", count,
-                 {.min = 1, .max = kMostBalls, .format = "%.0f", .logarithmic = true},
+  if (ui::slider("Balls", count, {.min = 1, .max = kMostBalls, .whole = true, .logarithmic = true},
                  "The more there are, the smaller each is.")) {
     setBallCount(scene, std::lround(count));
   }
@@ -71,7 +70,7 @@ void drawMethod(Document& document) {
       "Method", std::array{"Cubes", "Dual"}, document.method,
       "Cubes is the fastest. Dual gives better-shaped triangles, and keeps sharp edges.");
   double passes = document.smooth;
-  if (ui::slider("Smoothing", passes, {.min = 0, .max = 100, .format = "%.0f"},
+  if (ui::slider("Smoothing", passes, {.min = 0, .max = 100, .whole = true},
                  "Passes that even out bumps and the steps of voxels, and keep thin parts.")) {
     document.smooth = std::lround(passes);
   }

@@ -79,7 +79,7 @@ void drawTimeline(Studio& studio) {
   }
   ImGui::SameLine(speed_left);
   ui::slider("##Speed", studio.speed,
-             {.min = 0.05, .max = 8, .format = "Speed %.2f×", .logarithmic = true},
+             {.min = 0.05, .max = 8, .unit = "× speed", .logarithmic = true},
              "How fast time runs.");
 }
 

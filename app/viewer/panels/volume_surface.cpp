@@ -76,7 +76,7 @@ void drawLevel(Content& content, const DataSet::Frame& frame) {
   double level = content.level.value_or(histogram.min);
   drawHistogram(histogram, level, content.inside);
   const double range = histogram.max - histogram.min;
-  ui::number("Level", level, {-HUGE_VAL, HUGE_VAL, ui::formatFor(range / 100), range / 500},
+  ui::number("Level", level, {-HUGE_VAL, HUGE_VAL, range / 500},
              "The values run from " + showNumber(histogram.min) + " to " +
                  showNumber(histogram.max) + ". Drag, or click and type.");
   // A drag or a typed number may pass through 0, where both sides have no surface of their own.
