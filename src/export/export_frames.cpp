@@ -30,8 +30,10 @@ class RangeExport {
       const LoadedFrame loaded = await(loading_);
       if (i + 1 < frames.size()) startLoading(frames[i + 1]);
       tell([&] { listener_.loaded(frames[i], loaded); });
-      ExportJob job(loaded.source, loaded.options, options_, isPartPattern(pattern_));
-      if (job.options.units.empty()) job.options.units = loaded.units;
+      ExportOptions options = options_;
+      if (options.units.empty()) options.units = loaded.units;
+      ExportJob job(loaded.source, loaded.options, options, meshFormatOf(pattern_),
+                    isPartPattern(pattern_));
       if (!mesher) {
         mesher =
             mesherFor(loaded.source, job.mesh_options, frames.size(), options_.mesher, listener_);

@@ -105,7 +105,7 @@ void checkExportOptions(const std::filesystem::path& path, const ExportOptions& 
 }
 
 ExportJob::ExportJob(const Source& source, MeshOptions asked_mesh, ExportOptions asked,
-                     bool by_part)
+                     MeshFormat format, bool by_part)
     : mesh_options(std::move(asked_mesh)), options(std::move(asked)) {
   if (options.quads) {
     if (mesh_options.method == Method::kCubes) {
@@ -121,6 +121,7 @@ ExportJob::ExportJob(const Source& source, MeshOptions asked_mesh, ExportOptions
   }
   const auto* scene = std::get_if<Scene>(&source);
   if (scene != nullptr && options.units.empty()) options.units = scene->units;
+  if (scene == nullptr && format != MeshFormat::k3mf) options.units.clear();
   const bool y_up = options.z_up || scene != nullptr;
   if (!options.up) options.up = y_up ? UpAxis::kY : UpAxis::kZ;
 }
@@ -193,7 +194,7 @@ ExportResult previewExport(const Source& source, const MeshOptions& mesh_options
   checkOptions(format, options);
   ExportListener nobody;
   Mesh mesh;
-  return makeFinishedMesh(source, {source, mesh_options, options, false}, format,
+  return makeFinishedMesh(source, {source, mesh_options, options, format, false}, format,
                           listener != nullptr ? *listener : nobody, mesh);
 }
 
@@ -202,7 +203,7 @@ ExportResult exportMesh(const Source& source, const MeshOptions& mesh_options,
                         ExportListener* listener) {
   checkExportOptions(path, options);
   checkOutputPaths({path}, options.inputs);
-  const ExportJob job(source, mesh_options, options, isPartPattern(path));
+  const ExportJob job(source, mesh_options, options, meshFormatOf(path), isPartPattern(path));
   ExportListener nobody;
   ExportListener& hearer = listener != nullptr ? *listener : nobody;
   Mesh mesh;

@@ -12,7 +12,8 @@ using StageProgress = std::function<Progress(ExportStage)>;
 /// One export's options, with what was left open settled for its source.
 struct ExportJob {
   /// Throws Error if they cannot go together. `by_part` is for a file for each part.
-  ExportJob(const Source& source, MeshOptions asked_mesh, ExportOptions asked, bool by_part);
+  ExportJob(const Source& source, MeshOptions asked_mesh, ExportOptions asked, MeshFormat format,
+            bool by_part);
 
   MeshOptions mesh_options;
   ExportOptions options;

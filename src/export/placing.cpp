@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "io/failure.hpp"
 #include "io/text.hpp"
+#include "io/units.hpp"
 #include "mesh/geometry.hpp"
 
 namespace metamarch {
@@ -46,32 +47,17 @@ void standOnBed(Mesh& mesh, int up, double height) {
   scaleAbout(mesh, foot, height / (box.max[up] - box.min[up]));
 }
 
-std::optional<double> millimetresIn(const std::string& unit) {
-  constexpr std::pair<const char*, double> kUnits[] = {
-      {"mm millimeter millimeters millimetre millimetres", 1},
-      {"cm centimeter centimeters centimetre centimetres", 10},
-      {"m meter meters metre metres", 1000},
-      {"km", 1e6},
-      {"in inch inches", 25.4},
-      {"ft foot feet", 304.8},
-      {"um µm μm micron microns micrometer micrometers micrometre micrometres", 1e-3},
-      {"nm nanometer nanometers nanometre nanometres", 1e-6},
-      {"Å å angstrom angstroms", 1e-7}};
-  for (const auto& [names, millimetres] : kUnits) {
-    if (io::isOneOf(io::lowerCase(unit), names)) return millimetres;
-  }
-  return std::nullopt;
-}
-
-void convertToMillimetres(Mesh& mesh, const std::string& unit, std::vector<Warning>& warnings) {
+/// `unit_mm` is the length of the file's own unit.
+void convertUnits(Mesh& mesh, const std::string& unit, double unit_mm,
+                  std::vector<Warning>& warnings) {
   const std::optional<double> factor = millimetresIn(unit);
   if (!factor) {
     warnings.emplace_back("took the unknown unit " + io::quote(unit) + " for millimetres");
     return;
   }
-  scaleAbout(mesh, {}, *factor);
-  mesh.origin = scaled(mesh.origin, *factor);
-  if (const double size = longestSide(mesh); size < 1) {
+  scaleAbout(mesh, {}, *factor / unit_mm);
+  mesh.origin = scaled(mesh.origin, *factor / unit_mm);
+  if (const double size = longestSide(mesh) * unit_mm; size < 1) {
     warnings.emplace_back("at its true size it is only " + showNumber(size, 3) +
                           " mm long; to print it, give it a size or a height");
   }
@@ -94,8 +80,8 @@ void placeMesh(Mesh& mesh, MeshFormat format, const ExportOptions& options,
     standOnBed(mesh, y_up && !turned ? 1 : 2, *options.height_mm / unit_mm);
   } else if (options.size_mm) {
     scaleAbout(mesh, {}, *options.size_mm / unit_mm / longestSide(mesh));
-  } else if (format == MeshFormat::k3mf && !options.units.empty()) {
-    convertToMillimetres(mesh, options.units, warnings);
+  } else if ((for_slicer || format == MeshFormat::kGlb) && !options.units.empty()) {
+    convertUnits(mesh, options.units, unit_mm, warnings);
   }
 }
 

@@ -16,7 +16,7 @@ target_include_directories(metamarch SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR} ${UTFCP
 target_sources(metamarch PRIVATE
   builtin_scenes.cpp numbered_files.cpp
   bytes.cpp failure.cpp file.cpp inflate.cpp npy.cpp reader.cpp scalar.cpp text.cpp
-  text_array.cpp vtk.cpp vtk_parser.cpp
+  text_array.cpp units.cpp vtk.cpp vtk_parser.cpp
   particles/atoms.cpp particles/column_roles.cpp particles/mmcif.cpp particles/particle_columns.cpp
   particles/pdb.cpp particles/ply.cpp particles/table.cpp particles/table_cells.cpp
   particles/table_columns.cpp particles/table_layout.cpp particles/xyz.cpp
