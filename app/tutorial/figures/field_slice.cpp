@@ -149,8 +149,8 @@ void FieldSlice::drawBrick(Canvas& canvas, Rect area) const {
     canvas.label(at, inside ? "1" : "0", inside ? kBar : kMuted);
   }
   canvas.label({area.right() + 34, area.y - 4}, "sum", kMuted);
-  canvas.label({area.x - 8, area.y - 26},
-               "The chosen brick: inside bits, and triangles in each cell", kMuted, Align::kLeft);
+  canvas.label({area.x - 8, area.y - 26}, "One brick: inside bits, triangles by cell", kMuted,
+               Align::kLeft);
   const auto word = [&](float y, const char* name, Bits bits, ImU32 color) {
     canvas.label({area.x - 8, area.bottom() + y},
                  text("%s 0x%016llx", name, static_cast<unsigned long long>(bits)), color,
@@ -175,8 +175,9 @@ void FieldSlice::draw() {
   ui::reportWidget("tutorial/still");
   {
     Canvas canvas("tutorial/slice", 364);
-    drawField(canvas, {14, 14, 336, 336});
-    drawBrick(canvas, {396, 46, 252, 252});
+    const float share = std::min((canvas.width() - 116) / (336 + 252), 1.0F);
+    drawField(canvas, {14, 14, 336 * share, 336 * share});
+    drawBrick(canvas, {60 + 336 * share, 46, 252 * share, 252 * share});
   }
   drawCaption(
       "Green samples are inside; blue shows the field rising towards the level, and red a "

@@ -87,7 +87,7 @@ class PinnedFigures : public LaunchFigures {
       const float y = from.centre().y + 4;
       canvas.arrow({from.right() + 6, y - 4}, {to.x - 6, y - 4}, color);
       canvas.arrow({to.x - 6, y + 4}, {from.right() + 6, y + 4}, color);
-      canvas.label({(from.right() + to.x) / 2, y - 17}, name, color);
+      canvas.label({(from.right() + to.x) / 2, y - 29}, name, color);
     };
     canvas.label({14, 37}, "Explicit copies", kText, Align::kLeft, ui::Font::kStrong);
     const Rect memory = station(1, 0, "Device memory", kDeviceColor);

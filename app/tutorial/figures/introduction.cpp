@@ -19,18 +19,18 @@ void drawChips() {
   const auto side = [&](float x, const char* name, const char* motto, const char* memory,
                         ImU32 color) {
     canvas.label({x, 20}, name, color, Align::kLeft, ui::Font::kStrong);
-    canvas.label({x + width, 20}, motto, kMuted, Align::kRight);
-    canvas.box({x, 36, width, 118}, kPanel, 6);
+    canvas.label({x, 38}, motto, kMuted, Align::kLeft);
+    canvas.box({x, 52, width, 102}, kPanel, 6);
     canvas.line({x + width / 2, 154}, {x + width / 2, 168}, tint(color, 0.6F), 6);
     canvas.tile({x, 168, width, 32}, tint(color, 0.22F), memory, kText, ui::Font::kBody);
-    return Rect{x, 36, width, 118}.shrunk(4);
+    return Rect{x, 52, width, 102}.shrunk(4);
   };
 
   const Rect cpu = side(14, "Host: the CPU", "a few quick cores", "Host memory", kHostColor);
   for (int core = 0; core < 4; ++core) {
     const Rect part = cpu.cell(core, 4).shrunk(3);
-    canvas.tile({part.x, part.y, part.width, 56}, tint(kHostColor, 0.85F), "Core", kBar);
-    canvas.tile({part.x, part.y + 60, part.width, part.height - 60}, kControl, "Cache", kMuted);
+    canvas.tile({part.x, part.y, part.width, 46}, tint(kHostColor, 0.85F), "Core", kBar);
+    canvas.tile({part.x, part.y + 50, part.width, part.height - 50}, kControl, "Cache", kMuted);
   }
 
   const Rect gpu = side(canvas.width() - 14 - width, "Device: the GPU", "thousands of simple lanes",
