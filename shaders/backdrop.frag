@@ -5,7 +5,7 @@ in vec2 v_uv;
 out vec4 o_color;
 
 void main() {
-  vec2 ground = groundAlong(u_eye, rayThrough(v_uv));
+  vec2 ground = groundAlong(pointAt(v_uv, 0.0), rayThrough(v_uv));
   vec2 centred = (v_uv - vec2(0.5, 0.55)) * 2.0;
   float halo = 0.42 / (1.0 + 1.6 * dot(centred, centred)) - 0.08;
   vec3 color = toSrgb(backdrop(mix(halo, 1.0, ground.x)) * (1.0 - ground.y));

@@ -17,12 +17,13 @@ vec2 spiral(int i, vec2 noise) {
 
 float ambientVisibility(vec2 uv, vec3 p, vec3 n, float depth, vec2 noise) {
   float reach = min(0.4, 0.15 * depth);
-  vec2 on_screen = 0.5 * reach / depth / vec2(length(u_rays[0].xyz), length(u_rays[1].xyz));
+  vec2 on_screen = 0.5 * reach / vec2(length(u_origins[0].xyz + u_rays[0].xyz * depth),
+                                      length(u_origins[1].xyz + u_rays[1].xyz * depth));
   float blocked = 0.0;
   for (int i = 0; i < TAPS; ++i) {
     vec2 offset = spiral(i, noise);
     vec2 at = uv + on_screen * offset * length(offset);
-    vec3 to = u_eye + rayThrough(at) * viewDepth(textureLod(u_depth, at, 0.0).r) - p;
+    vec3 to = pointAt(at, viewDepth(textureLod(u_depth, at, 0.0).r)) - p;
     float apart = length(to);
     float rise = (dot(to, n) - 0.002 * depth) / max(apart, 1e-6);
     blocked += max(rise, 0.0) * (1.0 - smoothstep(reach, 2.0 * reach, apart));
@@ -50,7 +51,7 @@ void main() {
   float stored = texture(u_depth, uv).r;
   if (stored == 1.0) discard;
   float depth = viewDepth(stored);
-  vec3 p = u_eye + rayThrough(uv) * depth;
+  vec3 p = pointAt(uv, depth);
   vec3 n = normalize(texture(u_normal, uv).xyz);
   ivec2 cell = ivec2(gl_FragCoord.xy) & 3;
   float rank = float(cell.x * 4 + cell.y);

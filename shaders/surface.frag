@@ -108,12 +108,19 @@ vec3 toneMap(vec3 color) {
   return mix(vec3(rolled), color * rolled / peak, 1.0 / (1.0 + 0.35 * (peak - rolled)));
 }
 
+// A section's cut face is flat and hatched, as in a drawing.
+vec3 cutFace() {
+  float period = max(round(float(textureSize(u_depth, 0).y) / 90.0), 6.0);
+  float stripe = step(mod(gl_FragCoord.x - gl_FragCoord.y, period), 0.15 * period);
+  return mix(vec3(0.96, 0.62, 0.4), vec3(0.66, 0.34, 0.2), stripe);
+}
+
 void main() {
   ivec2 texel = ivec2(gl_FragCoord.xy);
   vec4 paint = texelFetch(u_color, texel, 0);
   Point p;
   p.depth = viewDepth(texelFetch(u_depth, texel, 0).r);
-  p.position = u_eye + rayThrough(v_uv) * p.depth;
+  p.position = pointAt(v_uv, p.depth);
   p.view = normalize(rayThrough(v_uv));
   p.normal = normalize(texelFetch(u_normal, texel, 0).xyz - 1e-4 * p.view);
   p.albedo = toLinear(paint.rgb);
@@ -125,5 +132,6 @@ void main() {
   vec3 color = normalize(p.normal * mat3(u_model)) * 0.5 + 0.5;
 #endif
   vec3 ink = mix(0.15 * color, vec3(0.75), step(luminance(paint.rgb), 0.2));
-  o_color = vec4(mix(color, ink, paint.a * u_wire) + dither(gl_FragCoord.xy), 1.0);
+  bool is_cut = length(texelFetch(u_normal, texel, 0).xyz) > 2.0;  // See geometry.frag.
+  o_color = vec4((is_cut ? cutFace() : mix(color, ink, paint.a * u_wire)) + dither(gl_FragCoord.xy), 1.0);
 }

@@ -92,7 +92,10 @@ void addView(CLI::App& app, ViewArguments& arguments) {
       ->transform(wholeNumber(1, 1'000'000'000));
   command.add_option("--screenshot", arguments.screenshot, "Save the last frame, panels included")
       ->type_name("F.png");
-  command.callback([&arguments] { runView(arguments); });
+  command.callback([&arguments, &command] {
+    arguments.time_given = command.count("--time") + command.count("--frame") > 0;
+    runView(arguments);
+  });
 }
 
 void addRender(CLI::App& app, RenderArguments& arguments) {

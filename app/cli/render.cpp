@@ -12,8 +12,7 @@ namespace {
 
 int usualFrames(const viewer::FilmPlan& plan, const viewer::Document& document) {
   if (plan.turntable) return viewer::kUsualFrames;
-  if (!viewer::isVideo(plan.output)) return 1;
-  return document.frames() > 1 ? document.frames() - document.frameIndex() : viewer::kUsualFrames;
+  return viewer::isVideo(plan.output) ? viewer::framesOfVideo(document) : 1;
 }
 
 }  // namespace

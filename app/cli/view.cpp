@@ -9,11 +9,12 @@
 namespace metamarch {
 
 void runView(const ViewArguments& arguments) {
-  const auto& [drawing, tab, frames, screenshot] = arguments;
+  const auto& [drawing, tab, frames, screenshot, time_given] = arguments;
   if (!screenshot.empty() && extensionOf(screenshot) != ".png") {
     throw UsageError("--screenshot: the name must end in .png, not '" + screenshot + "'");
   }
   viewer::Document document = drawing.openDocument();
+  if (time_given) document.opening_time = 0;
   if (!screenshot.empty()) checkOutputPaths({screenshot}, document.inputFiles());
   viewer::App app(std::move(document), {.size = drawing.size,
                                         .quality = drawing.quality,

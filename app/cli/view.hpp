@@ -13,6 +13,7 @@ struct ViewArguments {
   viewer::Tab tab = viewer::Tab::kStudio;
   int frames = 0;  ///< To draw before quitting. With 0 the window stays open.
   std::string screenshot;
+  bool time_given = false;  ///< It overrules the scene's own opening time.
 };
 
 void runView(const ViewArguments& arguments);

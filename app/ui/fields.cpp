@@ -95,7 +95,7 @@ bool editNumber(const char* id, double& value, const Range& range, int digits, c
     typeNumber(id, value, range, typing);
   } else {
     double edited = value;
-    drag(edited, formatOf(digits, range.unit).c_str());
+    drag(edited, formatOf(digits, range).c_str());
     if (isTypingInto(ImGui::GetID(id))) {
       typing.begin(value);
     } else if (edited != value && std::isfinite(edited)) {
@@ -110,8 +110,7 @@ bool drag(const char* id, double& value, const Range& range, int digits) {
   return editNumber(id, value, range, digits, [&](double& edited, const char* format) {
     const double before = edited;
     // A whole number's format has ImGui keep the part of a step that is left over.
-    ImGui::DragScalar(id, ImGuiDataType_Double, &edited, range.per_pixel, nullptr, nullptr,
-                      range.whole ? "%.0f" : format,
+    ImGui::DragScalar(id, ImGuiDataType_Double, &edited, range.per_pixel, nullptr, nullptr, format,
                       range.whole ? 0 : ImGuiSliderFlags_NoRoundToFormat);
     if (edited != before) edited = tidy(edited, range.per_pixel);
   });

@@ -53,9 +53,9 @@ int digitsFor(double value, const Range& range) {
   return static_cast<int>(std::clamp(digits, 4.0, 15.0));
 }
 
-std::string formatOf(int digits, std::string_view unit) {
-  std::string format = "%." + std::to_string(digits) + 'g';
-  for (const char letter : unit) format.append(letter == '%' ? 2 : 1, letter);
+std::string formatOf(int digits, const Range& range) {
+  std::string format = range.whole ? "%.0f" : "%." + std::to_string(digits) + 'g';
+  for (const char letter : range.unit) format.append(letter == '%' ? 2 : 1, letter);
   return format;
 }
 

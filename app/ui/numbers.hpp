@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 
 namespace metamarch::ui {
 
@@ -26,7 +25,7 @@ std::optional<double> readNumber(std::string text, const Range& range);
 /// decimals, they never show a small value as zero.
 int digitsFor(double value, const Range& range);
 
-/// A printf format for that many digits and the unit.
-std::string formatOf(int digits, std::string_view unit);
+/// A printf format for that many digits, or for a whole number, and the unit.
+std::string formatOf(int digits, const Range& range);
 
 }  // namespace metamarch::ui

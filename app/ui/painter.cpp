@@ -7,14 +7,10 @@ namespace metamarch::ui {
 
 using gl::offset;
 
-namespace {
-
 // A C cast, since the id is a pointer in some versions of ImGui and an integer in others.
 ImTextureID textureId(GLuint texture) {
   return (ImTextureID)offset(texture);
 }
-
-}  // namespace
 
 Painter::Painter() : program_(gl::buildProgram({"interface.vert", "interface.frag"})) {
   ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;

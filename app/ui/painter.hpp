@@ -7,6 +7,8 @@
 
 namespace metamarch::ui {
 
+ImTextureID textureId(GLuint texture);
+
 class Painter {
  public:
   Painter();

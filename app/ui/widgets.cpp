@@ -124,7 +124,7 @@ bool checkbox(const char* label, bool& value, std::string_view tip) {
 }
 
 bool segmented(const char* name, std::span<const char* const> labels, int& chosen,
-               std::string_view tip, int columns) {
+               std::string_view tip, int columns, bool capitals) {
   if (columns == 0) columns = labels.size();
   const int before = chosen;
   const float gap = px(2);
@@ -139,7 +139,7 @@ bool segmented(const char* name, std::span<const char* const> labels, int& chose
       ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y + gap);
     }
     std::string label = labels[i];
-    label[0] = std::toupper(static_cast<unsigned char>(label[0]));
+    if (capitals) label[0] = std::toupper(static_cast<unsigned char>(label[0]));
     if (emphasisedButton(label, {width, 0}, i == before ? Emphasis::kPrimary : Emphasis::kNormal))
       chosen = i;
     reportWidget(std::string(name) + '/' + label);

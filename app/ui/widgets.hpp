@@ -61,9 +61,9 @@ bool iconButton(const char* icon, const char* name, std::string_view tip,
 bool checkbox(const char* label, bool& value, std::string_view tip);
 
 /// A row of buttons of which at most one is on, in `columns` columns if that is not 0. Each is
-/// reported as "name/label". Labels are shown with a capital.
+/// reported as "name/label". Labels are shown with a capital, unless they are symbols.
 bool segmented(const char* name, std::span<const char* const> labels, int& chosen,
-               std::string_view tip, int columns = 0);
+               std::string_view tip, int columns = 0, bool capitals = true);
 
 template <typename Enum>
 bool segmentedEnum(const char* name, std::span<const char* const> labels, Enum& value,

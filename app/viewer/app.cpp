@@ -8,6 +8,7 @@
 #include "app/ui/widgets.hpp"
 #include "app/viewer/dialogs/file_flow.hpp"
 #include "app/viewer/film/film.hpp"
+#include "app/viewer/panels/overlay.hpp"
 #include "base/text.hpp"
 
 namespace metamarch::viewer {
@@ -17,6 +18,7 @@ constexpr int kSettlingFrames = 3;
 constexpr int kPollMs = 100;  ///< Between frames, while only waiting for something.
 constexpr double kSlowFrameMs = 100;
 constexpr std::size_t kFrameTimesKept = 4096;
+constexpr std::size_t kQuickToMeasure = 500000;  ///< Vertices.
 constexpr double kLongestStep = 0.25;  ///< Seconds of motion in one frame, however long it took.
 
 void wakeUp() {
@@ -54,8 +56,8 @@ void App::frame() {
   frames_owed_ = events.any ? kSettlingFrames : std::max(frames_owed_ - 1, 0);
   tooltip_owed_ |= events.any;
   if (animating())
-    studio_.document.time +=
-        studio_.speed * std::min(since_frame_.milliseconds() / 1000, kLongestStep);
+    studio_.document.advance(studio_.speed *
+                             std::min(since_frame_.milliseconds() / 1000, kLongestStep));
 
   layOut(events);
   studio_.runPending();
@@ -64,15 +66,16 @@ void App::frame() {
     studio_.runPending();
     if (studio_.dialog != dialog) frames_owed_ = kSettlingFrames;
   }
+  studio_.attempt([&] { studio_.document.update(); });
   if (!ImGui::IsAnyItemActive()) studio_.document.commit();
   studio_.persist();
   if (studio_.quit) return;
 
   bool drew = false;
-  studio_.attempt([&] { studio_.document.update(); });
   if (studio_.tab == Tab::kStudio) {
     if (!inputComesFirst()) updateMesh();
     studio_.attempt([&] { drew = updatePicture(frames_owed_ == 0); });
+    measureMesh();
   }
   paint();
   SDL_GL_SwapWindow(window_.handle());
@@ -134,8 +137,14 @@ void App::sleep() {
 }
 
 void App::applyScale() {
-  const float scale =
+  const float wanted =
       studio_.settings.scale > 0 ? std::max(studio_.settings.scale, 0.75F) : window_.displayScale();
+  if (std::exchange(wanted_scale_, wanted) != wanted) window_.setLeastSize(wanted);
+  // A small screen or a tiling desktop can keep the window smaller. Smaller words are then better
+  // than words that are cut off.
+  const glm::dvec2 room = toGlm(ImGui::GetIO().DisplaySize) / glm::dvec2(kLeastSize);
+  const float scale =
+      std::min<float>(wanted, std::max(std::floor(4 * std::min(room.x, room.y)) / 4, 1.0));
   if (std::exchange(scale_, scale) == scale) return;
   ui::applyTheme(scale);
   glActiveTexture(GL_TEXTURE0);
@@ -149,7 +158,7 @@ void App::layOut(const ui::Events& events) {
   if (std::exchange(title_, title) != title) SDL_SetWindowTitle(window_.handle(), title.c_str());
   ImGui::GetIO().DeltaTime = std::max(std::exchange(since_frame_, {}).milliseconds() / 1000, 1e-4);
   ImGui::NewFrame();
-  interface_.draw(studio_, {feed_, cuda_, recent_frame_ms_}, events);
+  interface_.draw(studio_, {feed_, cuda_, recent_frame_ms_, mesh_box_}, events);
   ImGui::Render();
 }
 
@@ -196,7 +205,11 @@ void App::recoverFrom(const std::string& failure, Error::Kind kind) {
 }
 
 bool App::updatePicture(bool may_refine) {
-  const Shot shot = shotOf(studio_.document, studio_.view_size, studio_.quality);
+  const Document& document = studio_.document;
+  Shot shot = shotOf(document, studio_.view_size, studio_.quality);
+  if (document.shows_grid) shot.grid = gridOnShow(studio_);
+  shot.reference = document.content.reference;
+  studio_.attempt([&] { renderer_.guides().load(shot.reference.value_or(Reference()).file); });
   if (std::exchange(mesh_changed_, false) || shot != renderer_.shot()) {
     renderer_.begin(shot);
     renderer_.addPasses(feed_.mesh(), settingsOf(shot.quality).moving_passes);
@@ -204,6 +217,17 @@ bool App::updatePicture(bool may_refine) {
   }
   if (may_refine && refining()) renderer_.addPasses(feed_.mesh(), 1);
   return false;
+}
+
+/// Reading a mesh back takes time, so a large one waits until the mouse lets go.
+void App::measureMesh() {
+  const bool large = feed_.mesh().info().vertices > kQuickToMeasure;
+  if (animating() || !studio_.document.isScene() || (large && ImGui::IsAnyMouseDown())) {
+    if (mesh_measured_ != feed_.status().meshes) mesh_box_.reset();
+  } else if (std::exchange(mesh_measured_, feed_.status().meshes) != feed_.status().meshes) {
+    mesh_box_ = feed_.mesh().measure();
+    frames_owed_ = std::max(frames_owed_, 2);
+  }
 }
 
 void App::paint() {
@@ -235,7 +259,7 @@ void App::recordFrame(const Stopwatch& watch) {
 
 void App::timedFrame() {
   const Stopwatch watch;
-  if (frames_drawn_ > 0 && animating()) studio_.document.time += 1.0 / 60;
+  if (frames_drawn_ > 0 && animating()) studio_.document.advance(1.0 / 60);
   layOut(input_.poll());
   studio_.runPending();
   do {
@@ -251,6 +275,7 @@ void App::timedFrame() {
 }
 
 Image App::capture() {
+  measureMesh();
   for (int i = 0; i < kSettlingFrames; ++i) layOut({});
   while (refining()) updatePicture(true);
   paint();

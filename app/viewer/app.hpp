@@ -63,6 +63,7 @@ class App {
   void recoverFrom(const std::string& failure, Error::Kind kind);
   /// Returns whether it began a new picture.
   bool updatePicture(bool may_refine);
+  void measureMesh();
   void paint();
   void recordFrame(const Stopwatch& watch);
 
@@ -77,13 +78,16 @@ class App {
   Interface interface_;
   BackendStatus cuda_ = backendStatus(Backend::kCuda);
 
+  float wanted_scale_ = 0;
   float scale_ = 0;
   std::string title_;
   int documents_shown_ = 0;
   int good_samples_ = 0;  ///< The last that could be meshed.
   std::optional<double> good_cell_;
   bool mesh_changed_ = true;
-  int frames_owed_ = 0;  ///< ImGui takes a few frames to settle after an event.
+  std::optional<Box> mesh_box_;
+  int mesh_measured_ = 0;  ///< MeshStatus::meshes when that box was found.
+  int frames_owed_ = 0;    ///< ImGui takes a few frames to settle after an event.
   bool tooltip_owed_ = false;
   int settled_releases_ = 0;
   Stopwatch since_frame_;

@@ -7,6 +7,7 @@
 #include "app/ui/theme.hpp"
 #include "app/viewer/dialogs/file_flow.hpp"
 #include "app/viewer/panels/actions.hpp"
+#include "app/viewer/panels/overlay.hpp"
 
 namespace metamarch::viewer {
 namespace {
@@ -35,8 +36,9 @@ void takeEvents(Studio& studio, const ui::Events& events) {
   }
   // The first file is enough: if the others are numbered like it, it brings them along.
   if (!events.dropped_files.empty()) {
-    studio.later(
-        [path = std::ranges::min(events.dropped_files)](Studio& s) { openInput(s, path); });
+    studio.later([path = std::ranges::min(events.dropped_files)](Studio& s) {
+      isPictureName(path) && s.document.isScene() ? useReference(s, path) : openInput(s, path);
+    });
   }
   if (ImGui::IsAnyMouseDown() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
   for (const ui::KeyPress& key : events.keys) pressKey(studio, key, ImGui::IsAnyItemActive());
@@ -48,7 +50,14 @@ void report(const Studio& studio, const MeshFeed& feed) {
   ui::reportNumber("view_width", studio.view_size.x);
   ui::reportNumber("modified", document.modified());
   ui::reportNumber("elements", document.content.scene.elements.size());
-  ui::reportNumber("selected", document.selected);
+  ui::reportNumber("selected", document.selection.empty() ? -1 : document.selection.active()[0]);
+  std::string paths;
+  for (const Path& path : document.selection.paths()) {
+    if (paths.size() > 100) break;
+    paths += textOf(path) + ' ';
+  }
+  ui::reportText("selection", paths);
+  ui::reportNumber("orthographic", document.camera.orthographic);
   ui::reportNumber("playing", studio.playing);
   ui::reportNumber("time", document.time);
   ui::reportNumber("frames", document.frames());
@@ -74,7 +83,7 @@ void Interface::draw(Studio& studio, const Readings& readings, const ui::Events&
   const bool dismissed = events.pressed(SDLK_ESCAPE) || !events.dropped_files.empty();
   if (dismissed && !studio.dialog) ui::closePopups();
 
-  const float top = drawMenuBar(studio);
+  const float top = drawMenuBar(studio, scenes_menu_);
   if (studio.tab == Tab::kStudio) {
     drawStudio(studio, readings, top);
   } else {
@@ -91,7 +100,7 @@ void Interface::drawStudio(Studio& studio, const Readings& readings, float top) 
   const float height = display.y - top;
   const float left = std::min(px(kLeftWidth), std::floor(display.x * 0.34F));
   const float right = std::min(px(kRightWidth), std::floor(display.x * 0.34F));
-  const float timeline = ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
+  const float timeline = timelineHeight(display.x - left - right);
   view_corner_ = {left, top};
   studio.view_size = glm::max(glm::ivec2(display.x - left - right, height - timeline), 1);
   const ImVec2 view = toImGui(studio.view_size);
@@ -121,7 +130,9 @@ void Interface::drawTutorial(Studio& studio, float top) {
   const ImVec2 display = ImGui::GetIO().DisplaySize;
   beginPane("tutorial", {0, top}, {display.x, display.y - top});
   tutorial_.draw(
-      {document.isEditable() ? &document.content.scene : nullptr, document.job().options,
+      {document.isScene() && isPlainList(document.content.scene) ? &document.content.scene
+                                                                 : nullptr,
+       document.job().options,
        [&](const tutorial::LessonFile& file) { studio.show(lessonDialog(studio, file)); }});
   ImGui::End();
 }

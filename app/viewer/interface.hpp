@@ -20,6 +20,7 @@ class Interface {
   void drawStudio(Studio& studio, const Readings& readings, float top);
   void drawTutorial(Studio& studio, float top);
 
+  ScenesMenu scenes_menu_;
   Viewport viewport_;
   tutorial::TutorialTab tutorial_;
   glm::ivec2 view_corner_{};

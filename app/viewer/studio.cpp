@@ -74,6 +74,8 @@ void Studio::greetDocument() {
   messages.clear();
   for (const Warning& warning : document.warnings) tell(Message::Kind::kWarning, warning.text);
   playing = document.moves() && document.time == 0 && !document.starts_paused;
+  if (playing) document.time = document.opening_time;
+  orthographic_until_orbit = false;
   autosaved_revision_ = document.revision();
   // Data has sizes of its own, and so has a scene with units. They are kept unless the user asks.
   export_choices.resize = document.data() == nullptr && document.units().empty();

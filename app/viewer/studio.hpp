@@ -76,7 +76,9 @@ struct Studio {
   Quality quality = Quality::kGood;
   Tab tab = Tab::kStudio;
   Tool tool = Tool::kMove;
-  bool show_carvers = true;
+  bool show_cutters = true;
+  bool snap = false;  ///< Whether drags snap to the grid. Ctrl does the opposite.
+  bool orthographic_until_orbit = false;  ///< After looking along an axis.
   bool playing = false;
   double speed = 1;
   glm::ivec2 view_size{1};  ///< Pixels.

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Draws every picture of README.md, docs/gallery.md and docs/app.md. Needs ImageMagick, to keep
-# the files small.
+# Draws every picture of README.md, docs/gallery.md and docs/app.md, and the thumbnails of the
+# Scenes menu. Needs ImageMagick, to keep the files small.
 #
 #   docs/images/make_gallery.sh [PROGRAM]
 set -euo pipefail
@@ -22,8 +22,9 @@ picture() {
 }
 
 picture hero.png 1400x600 "$images/hero.json" --samples 900
-for scene in classic lava-lamp robot swarm splash jelly coral; do
+for scene in classic lava-lamp robot swarm splash jelly coral teapot gears dinosaur; do
   picture "$scene.jpg" 480x420 "$scene" --samples 256
+  convert "$work/last.png" -resize 192x168 -strip -quality 85 "$images/../../assets/thumbnails/$scene.jpg"
 done
 for material in glossy clay chrome glass toon normals; do
   picture "$material.jpg" 360x315 classic --samples 192 --material "$material"

@@ -4,8 +4,10 @@
 
 #include <numeric>
 
+#include "app/viewer/model/adding.hpp"
+#include "app/viewer/model/arranging.hpp"
 #include "app/viewer/model/autosave.hpp"
-#include "app/viewer/model/editing.hpp"
+#include "app/viewer/model/placing.hpp"
 #include "app/viewer/model/subject.hpp"
 #include "metamarch/input.hpp"
 
@@ -42,8 +44,21 @@ TEST(Classic, KeepsItsTotalStrengthAtAnyNumberOfBalls) {
   }
 }
 
+TEST(Classic, OpensOnSecondsOfMerging) {
+  const Document document = Document::open("classic");
+  const auto pieces = [&](double time) {
+    Mesh mesh;
+    Mesher({.backend = Backend::kCpu})
+        .mesh(document.content.scene, {.samples = 64, .time = time}, mesh);
+    // Each piece without a hole has an Euler characteristic of 2.
+    return (std::ssize(mesh.positions) - std::ssize(mesh.triangles) / 2) / 2;
+  };
+  EXPECT_EQ(pieces(document.opening_time), 1);
+  for (const double later : {1, 2}) EXPECT_LE(pieces(document.opening_time + later), 2);
+}
+
 TEST(BuiltinScenes, OpenWithoutWarningsAndWithinTheirCameras) {
-  ASSERT_GE(builtinSceneNames().size(), 6);
+  ASSERT_GE(builtinSceneNames().size(), 10);
   for (const std::string& name : builtinSceneNames()) {
     const Document document = Document::open(name);
     EXPECT_THAT(document.warnings, IsEmpty()) << name;
@@ -65,23 +80,23 @@ TEST(BuiltinScenes, ShowEveryShapeAndASwarm) {
 
 TEST(Shapes, OutlineMatchesTheMeshedSurface) {
   for (Falloff falloff : {Falloff::kCubic, Falloff::kInverseSquare}) {
-    for (int shape = 0; shape < std::ssize(kShapeNames); ++shape) {
+    for (const Shape shape : shapesFor(SceneKind::kMetaballs)) {
       Scene scene{.falloff = falloff};
-      Element element = makeElement(scene, static_cast<Shape>(shape), 1, 3);
-      EXPECT_EQ(shapeOf(element), static_cast<Shape>(shape));
-      setRotation(element, glm::angleAxis(0.7, glm::normalize(glm::dvec3(1, 2, 3))));
+      Element element = makeMetaball(scene, shape, 1, 3);
+      EXPECT_EQ(shapeOf(element), shape);
+      element.rotation = toQuaternion(glm::angleAxis(0.7, glm::normalize(glm::dvec3(1, 2, 3))));
       scene.elements = {element};
-      EXPECT_LT(
-          glm::distance(toGlm(boxAround(scene, element, {}).max), toGlm(subjectOf(scene, {}).max)),
-          0.02);
+      EXPECT_LT(glm::distance(toGlm(boxOf(scene, element, ownFrame(element, 0), 0).max),
+                              toGlm(subjectOf(scene, {}).max)),
+                0.02);
     }
   }
 }
 
-TEST(Camera, FramesABoxFarFromZeroWithEitherAxisUp) {
+TEST(Camera, FramesABoxFarFromZeroWithEitherAxisUpAndEitherLens) {
   const Box box{{5e6, -2, 0}, {5e6 + 9, 1, 2}};
-  for (bool z_up : {false, true}) {
-    Camera camera{.yaw = 40, .pitch = -20, .z_up = z_up};
+  for (const int kind : {0, 1, 2}) {
+    Camera camera{.yaw = 40, .pitch = -20, .z_up = kind == 1, .orthographic = kind == 2};
     camera.frame(box, {300, 500});
     const Projection projection(camera, {}, {300, 500});
     for (int corner = 0; corner < 8; ++corner) {
@@ -96,11 +111,14 @@ TEST(Camera, FramesABoxFarFromZeroWithEitherAxisUp) {
 
 TEST(View, ReadsBackExactlyAndKeepsForeignKeys) {
   const View view{{Material::kGlass, {1, 2, 3}, {250, 251, 252}, false, true},
-                  Camera{{0.1, 1e7, -1.0 / 3}, 2.5, -170.1, 89, true}};
+                  Camera{{0.1, 1e7, -1.0 / 3}, 2.5, -170.1, 89, true, true},
+                  Reference{"a/é.png", {1, 2, 3}, 4, 90, 0, -5, 0.25}};
   const std::string json = writeView(view, R"({"lens": 50, "camera": {"fov": 40}})");
   std::vector<std::string> warnings;
   EXPECT_EQ(readView(json, warnings).look, view.look);
   EXPECT_EQ(readView(json, warnings).camera, view.camera);
+  EXPECT_EQ(readView(json, warnings).reference, view.reference);
+  EXPECT_FALSE(readView(writeView({}, json), warnings).reference);
   EXPECT_THAT(warnings, IsEmpty());
   EXPECT_THAT(json, AllOf(HasSubstr(R"("lens":50)"), HasSubstr(R"("fov":40)")));
 }
@@ -142,7 +160,7 @@ TEST(Document, CanBeEmptiedSavedAndFilledAgain) {
   EXPECT_TRUE(document.modified());
   addOnTop(document, Shape::kBall);
   document.update();
-  EXPECT_TRUE(pick(document.content.scene, 0, document.subject(), {{0, 0, 9}, {0, 0, -1}}));
+  EXPECT_TRUE(pick(document, {{0, 0, 9}, {0, 0, -1}}));
 }
 
 TEST(Document, AddsShapesWithinFixedBoundsAndApart) {
@@ -150,9 +168,8 @@ TEST(Document, AddsShapesWithinFixedBoundsAndApart) {
   const Scene& scene = document.content.scene;
   for (int i = 0; i < 6; ++i) {
     addOnTop(document, Shape::kBall);
-    EXPECT_TRUE(contains({{-2, -2, -2}, {2, 2, 2}}, toGlm(selectionBox(document).max)));
-    EXPECT_TRUE(i == 0 ||
-                scene.elements.back().position != scene.elements[document.selected - 1].position);
+    EXPECT_TRUE(contains({{-2, -2, -2}, {2, 2, 2}}, toGlm(document.selectionBox().max)));
+    EXPECT_TRUE(i == 0 || scene.elements.back().position != scene.elements.rbegin()[1].position);
   }
 }
 
@@ -164,12 +181,11 @@ TEST(Document, AddsToAMirrorImageWhereItIsAndMovesWithIt) {
   host.mirror[0] = true;
   document.time = 0.25;
   document.update();
-  const Hit hit = pick(document.content.scene, 0.25, document.subject(), {{-2.5, 0, 9}, {0, 0, -1}})
-                      .value_or(Hit{});
-  EXPECT_EQ(hit.image, glm::dvec3(-1, 1, 1));
-  addAt(document, Shape::kBall, hit, false);
-  EXPECT_NEAR(centreAt(*document.selection(), 0.25).x, -2.5, 0.01);
-  EXPECT_NEAR(centreAt(*document.selection(), 0.75).x, -1.5, 0.01);
+  const Hit hit = pick(document, {{-2.5, 0, 9}, {0, 0, -1}}).value_or(Hit{});
+  ASSERT_EQ(hit.path, Path{0});
+  addAt(document, Shape::kBall, hit, Operation::kAdd);
+  EXPECT_NEAR(positionAt(*document.active(), 0.25)[0], -2.5, 0.01);
+  EXPECT_NEAR(positionAt(*document.active(), 0.75)[0], -1.5, 0.01);
 }
 
 TEST(Document, FindsAVolumesSubjectAgainAtEachLevel) {

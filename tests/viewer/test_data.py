@@ -66,7 +66,7 @@ class DataTest(WindowTest):
         window.fill("Cell", "0.125")
         window.wait_for("cell", 0.125)
         self.assertFalse(window.value("error"))  # Although it began as 0.
-        window.fill("Cell", "0")
+        window.fill("Cell", "0.000000001")
         refusal = window.wait_until("the refusal", lambda: window.value("error"))
         self.assertIn("Back at cells of 0.125", refusal)
         window.click("Samples/64")

@@ -25,20 +25,6 @@ class EditingTest(WindowTest):
         self.assertEqual(window.value("modified"), 0)
         return json.loads(self.path.read_text())["elements"]
 
-    def test_shows_solids_and_saves_them_whole(self) -> None:
-        solids: list[dict[str, Any]] = [
-            {"shape": "box", "size": [2, 1, 1]},
-            {"shape": "sphere", "op": "subtract", "position": [1, 0, 0], "radius": 0.25},
-        ]
-        window = self.open_scene(*solids, version=2, kind="solids")
-        window.wait_idle()
-        self.assertGreater(window.value("triangles"), 1000)
-        window.click("view")
-        window.key("a")
-        self.assertEqual(window.value("selected"), -1)
-        window.key("z")
-        self.assertEqual(self.save(window), solids)
-
     def test_adds_drags_undoes_redoes_saves_is_killed_and_recovers(self) -> None:
         window = self.start()
         window.key("ctrl+n")
@@ -234,7 +220,7 @@ class EditingTest(WindowTest):
 
         window.click("Picture")
         window.click("Kind/Turntable")
-        window.fill("Frames", "9999")
+        window.fill("Length", "300")
         window.click("Render…")
         window.enter("film")
         window.wait_for("dialog", "Rendering")

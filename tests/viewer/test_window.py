@@ -23,7 +23,7 @@ class LiveTest(WindowTest):
         window.wait_idle()
         self.assertEqual(window.value("playing"), 0)
         window.click("Timeline")
-        self.assertAlmostEqual(window.value("time"), 10, delta=0.2)
+        self.assertAlmostEqual(window.value("time") % 20, 10, delta=0.2)
 
     def test_samples_change_the_count_and_the_picture(self) -> None:
         window = self.paused()
@@ -98,6 +98,11 @@ class ScaleTest(WindowTest):
             window.xdotool("windowsize", window.id, "1800", "1000")
             window.wait_for("view_width", right - left + 100)
             window.kill()
+
+    def test_a_window_too_small_for_the_scale_gets_a_smaller_one(self) -> None:
+        window = self.start("--time", "1", "--size", "1300x760", METAMARCH_SCALE="2")
+        self.assertEqual(window.rectangle("view")[0], 276 * 1.5)
+        self.assertLess(window.rectangle("Speed")[2], window.rectangle("view")[2])
 
 
 if __name__ == "__main__":

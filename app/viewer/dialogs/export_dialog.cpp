@@ -179,13 +179,14 @@ void simplifyFields(SimplifyChoices& choices, const std::string& units) {
 void scaleFields(ExportChoices& choices, const ExportOffers& offers) {
   ui::checkbox("Scale for printing", choices.resize,
                "Without this, the mesh keeps its own coordinates.");
-  if (!choices.resize) return;
-  ui::fieldLabel("By its");
-  ui::segmentedEnum("By its", kSideNames, choices.by_height,
-                    "A height also sets the mesh on the bed, centred.");
-  ui::number("Size", choices.size_mm, {.min = 0.1, .max = 1e6, .per_pixel = 0.5, .unit = " mm"},
-             choices.by_height ? "The height, as it stands in the window."
-                               : "The length of the longest side.");
+  if (choices.resize) {
+    ui::fieldLabel("By its");
+    ui::segmentedEnum("By its", kSideNames, choices.by_height,
+                      "A height also sets the mesh on the bed, centred.");
+    ui::number("Size", choices.size_mm, {.min = 0.1, .max = 1e6, .per_pixel = 0.5, .unit = " mm"},
+               choices.by_height ? "The height, as it stands in the window."
+                                 : "The length of the longest side.");
+  }
   if (offers.stand_up) {
     ui::checkbox("Stand it up in a slicer", choices.stand_up,
                  "Turns the mesh so that z is up, as on a printer. Here y is up.");

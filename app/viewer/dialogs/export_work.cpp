@@ -13,6 +13,10 @@ SimplifyTarget targetOf(const SimplifyChoices& choices) {
   return {};
 }
 
+bool hasRealSize(const Document& document) {
+  return document.isScene() && !document.units().empty();
+}
+
 }  // namespace
 
 ExportOffers::ExportOffers(const Studio& studio, MeshFormat format) {
@@ -20,8 +24,10 @@ ExportOffers::ExportOffers(const Studio& studio, MeshFormat format) {
   const ExportChoices& choices = studio.export_choices;
   const MeshOptions options = studio.document.job().options;
   // glTF has y up, as a scene does. A height already stands a print up.
-  const bool stands = choices.by_height && (format == kStl || format == k3mf);
-  stand_up = choices.resize && !studio.document.camera.z_up && format != kGlb && !stands;
+  const bool for_slicer = format == kStl || format == k3mf;
+  const bool stands = choices.resize && choices.by_height && for_slicer;
+  stand_up = (choices.resize || (for_slicer && hasRealSize(studio.document))) &&
+             !studio.document.camera.z_up && format != kGlb && !stands;
   quads = options.method == Method::kDual && (format == kObj || format == kPly) &&
           choices.simplify.by == SimplifyChoices::By::kNothing;
   separate_parts = options.labels || options.inside == Inside::kBoth;
@@ -44,14 +50,17 @@ ExportPlan::ExportPlan(const Studio& studio, MeshFormat chosen_format)
              .units = document.units(),
              .inputs = document.inputFiles()};
   if (choices.resize) (choices.by_height ? options.height_mm : options.size_mm) = choices.size_mm;
-  units = choices.resize || format == MeshFormat::k3mf ? "mm" : document.units();
-  if (choices.resize && format == MeshFormat::kGlb) units = "m";
+  const bool sized = choices.resize || hasRealSize(document);
+  units = choices.resize || format == MeshFormat::k3mf || (sized && format == MeshFormat::kStl)
+              ? "mm"
+              : document.units();
+  if (sized && format == MeshFormat::kGlb) units = "m";
 }
 
 ExportWork::ExportWork(const Document& document, const ExportPlan& plan,
                        const std::filesystem::path& path) {
   result_ = std::async(std::launch::async, [this, plan, path, animation = document.animation(),
-                                            time = document.time] {
+                                            time = document.now()] {
     MeshJob job = animation(time);
     job.options.samples = plan.samples;
     const std::shared_ptr<const Source> source = job.shown(job.source);

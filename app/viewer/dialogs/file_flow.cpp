@@ -4,6 +4,7 @@
 
 #include "app/ui/widgets.hpp"
 #include "app/viewer/model/background.hpp"
+#include "app/viewer/render/picture_texture.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "metamarch/input.hpp"
@@ -77,8 +78,8 @@ void saveTo(Studio& studio, const std::filesystem::path& path, const Continuatio
 
 }  // namespace
 
-void newScene(Studio& studio) {
-  guardWork(studio, [](Studio& s) { s.replace(Document::blank()); });
+void newScene(Studio& studio, SceneKind kind) {
+  guardWork(studio, [kind](Studio& s) { s.replace(Document::blank(kind)); });
 }
 
 void openInput(Studio& studio, const std::string& name) {
@@ -89,6 +90,25 @@ void chooseAndOpen(Studio& studio) {
   studio.show(fileChooser({.title = "Open a scene, particles or a volume",
                            .start = suggestPath(studio),
                            .then = openInput}));
+}
+
+void useReference(Studio& studio, const std::filesystem::path& path) {
+  PictureTexture().load(path);  // One that cannot be read must not replace the last.
+  Document& document = studio.document;
+  const Box& box = document.subject();
+  const double height = roundToDigits(1.2 * radiusOf(box), 2);
+  document.content.reference = {.file = std::filesystem::absolute(path).lexically_normal(),
+                                .centre = toVec3(tidy(centreOf(box), height / 10)),
+                                .height = height,
+                                .yaw = snapped(document.camera.yaw, 90),
+                                .pitch = snapped(document.camera.pitch, 90)};
+  document.selection = {};  // Its fields are among the scene's.
+}
+
+void chooseReference(Studio& studio) {
+  studio.show(fileChooser({.title = "Choose a PNG or a JPEG to trace",
+                           .start = suggestPath(studio),
+                           .then = useReference}));
 }
 
 void save(Studio& studio, const Continuation& then) {

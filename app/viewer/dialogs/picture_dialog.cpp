@@ -36,7 +36,8 @@ class Filming final : public Dialog {
 class PictureSetup final : public Dialog {
  public:
   explicit PictureSetup(const Document& document)
-      : samples_(std::max(document.samples, ExportChoices().samples)) {}
+      : samples_(std::max(document.samples, ExportChoices().samples)),
+        seconds_{kUsualFrames / document.fps, framesOfVideo(document) / document.fps} {}
 
   std::string title() const override { return "Render a picture"; }
 
@@ -46,9 +47,7 @@ class PictureSetup final : public Dialog {
     drawSize();
     samplesField(studio.document, samples_);
     if (kind_ != Kind::kStill) {
-      ui::wholeNumber(
-          "Frames", frames_, 2, kMostFrames,
-          "At " + showNumber(studio.document.fps) + " a second, from the time on the timeline.");
+      drawLength(studio.document);
       ui::checkbox("As a video", video_,
                    "Needs ffmpeg. Without this, each frame is a numbered PNG.");
     }
@@ -58,7 +57,7 @@ class PictureSetup final : public Dialog {
                    "Keeps the shadow, and leaves out the backdrop.");
     const bool possible = kind_ != Kind::kAnimation || studio.document.moves();
     if (!possible)
-      ui::note("Nothing moves yet. Give an element some motion first.", ui::color::kWarning);
+      ui::note("Nothing moves yet. Give an element two keys, or some motion.", ui::color::kWarning);
 
     const int pressed = buttonRow({"Cancel", "Render…"});
     if (pressed == 0) studio.show(nullptr);
@@ -79,16 +78,29 @@ class PictureSetup final : public Dialog {
     ui::wholeNumber("Height", size_.y, 1, kLargestPicture, "Pixels. Click to type any number.");
   }
 
-  void chooseFile(Studio& studio, bool video) const {
+  double& seconds() { return seconds_[kind_ == Kind::kAnimation]; }
+  int frames(const Document& document) { return std::lround(seconds() * document.fps); }
+
+  void drawLength(const Document& document) {
+    const double fps = document.fps;
+    ui::number("Length", seconds(), {1 / fps, kMostFrames / fps, 0.05, " s"},
+               "Click to type any length.");
+    ui::note(
+        showCount(frames(document)) + " frames at " + showNumber(fps) + " a second, from " +
+        (document.content.scene.duration ? "the start of the loop." : "the time on the timeline."));
+  }
+
+  void chooseFile(Studio& studio, bool video) {
     const bool still = kind_ == Kind::kStill;
     const FilmPlan plan{
         .output = {},
         .size = size_,
-        .frames = still ? 1 : frames_,
+        .frames = still ? 1 : frames(studio.document),
         .turntable = kind_ == Kind::kTurntable,
         .transparent = transparent_ && !video,
         .quality = still ? std::max(studio.quality, Quality::kGood) : studio.quality,
-        .samples = samples_};
+        .samples = samples_,
+        .start = !still && studio.document.content.scene.duration ? 0 : studio.document.now()};
     const auto named = [plan](const std::filesystem::path& path) {
       FilmPlan result = plan;
       result.output = path;
@@ -109,7 +121,7 @@ class PictureSetup final : public Dialog {
   Kind kind_ = Kind::kStill;
   glm::ivec2 size_{1920, 1080};
   int samples_;
-  int frames_ = kUsualFrames;
+  std::array<double, 2> seconds_;  ///< Of a turntable, and of an animation.
   bool video_ = true;
   bool transparent_ = false;
 };

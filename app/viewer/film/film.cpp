@@ -23,7 +23,17 @@ Shot shotOf(const Document& document, glm::ivec2 size, Quality quality) {
           .subject = document.subject(),
           .size = size,
           .quality = quality,
-          .closed = !document.leave_open};
+          .closed = !document.leave_open,
+          .creased =
+              document.content.scene.kind == SceneKind::kSolids && document.method == Method::kDual,
+          .section = document.sectionPlane()};
+}
+
+int framesOfVideo(const Document& document) {
+  if (document.frames() > 1) return document.frames() - document.frameIndex();
+  const std::optional<double> loop = document.content.scene.duration;
+  return loop ? std::lround(std::clamp<double>(*loop * document.fps, 1, kMostFrames))
+              : kUsualFrames;
 }
 
 std::vector<std::filesystem::path> outputsOf(const FilmPlan& plan) {
@@ -48,7 +58,7 @@ Film::Film(FilmPlan plan, const Document& document, const MeshRoute& route)
       shot_(shotOf(document, plan_.size, plan_.quality)),
       route_(route),
       animation_(document.animation()),
-      start_time_(document.time),
+      start_time_(plan_.start.value_or(document.time)),
       fps_(document.fps) {
   checkOutputPaths(outputsOf(plan_), document.inputFiles());
   shot_.transparent = plan_.transparent;

@@ -24,11 +24,15 @@ struct FilmPlan {
   bool turntable = false;  ///< Goes once round the subject.
   bool transparent = false;
   Quality quality = Quality::kGood;
-  std::optional<int> samples{};  ///< Instead of the document's.
+  std::optional<int> samples{};   ///< Instead of the document's.
+  std::optional<double> start{};  ///< Instead of its time.
 };
 
 /// What the window, or a film, shows of a document.
 Shot shotOf(const Document& document, glm::ivec2 size, Quality quality);
+
+/// The frames of a video that shows all of it: its loop, or the rest of its sequence.
+int framesOfVideo(const Document& document);
 
 /// The files that the plan would write.
 std::vector<std::filesystem::path> outputsOf(const FilmPlan& plan);
@@ -38,7 +42,7 @@ std::string faultOf(const FilmPlan& plan);
 
 class Film {
  public:
-  /// Starts at the document's time, and keeps nothing of the document. Needs an OpenGL context, and
+  /// Keeps nothing of the document. Needs an OpenGL context, and
   /// a plan without a fault. Throws Error if the output cannot be written.
   Film(FilmPlan plan, const Document& document, const MeshRoute& route);
 

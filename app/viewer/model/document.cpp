@@ -6,6 +6,7 @@
 
 #include "app/viewer/model/shapes.hpp"
 #include "app/viewer/model/subject.hpp"
+#include "plan/validate_scene.hpp"
 
 namespace metamarch::viewer {
 namespace {
@@ -22,6 +23,17 @@ bool isColored(const Element& element) {
   const auto colors = [](const Keyframe& key) { return key.color.has_value(); };
   return element.color || std::ranges::any_of(element.keys, colors) ||
          std::ranges::any_of(element.elements, isColored);
+}
+
+/// The first element of `after` that is not as it was in `before`, or {}.
+Path firstChange(const std::vector<Element>& after, const std::vector<Element>& before) {
+  const auto [changed, was] = std::ranges::mismatch(after, before);
+  if (changed == after.end()) return {};
+  const bool same_group =
+      was != before.end() && after.size() == before.size() && !was->elements.empty();
+  Path path = same_group ? firstChange(changed->elements, was->elements) : Path();
+  path.insert(path.begin(), changed - after.begin());
+  return path;
 }
 
 /// Has the options mesh just those parts of a volume that the filter shows.
@@ -62,6 +74,7 @@ Document Document::open(const std::string& name, const InputOptions& options, st
   document.choices = loaded.choices;
   document.content.inside = loaded.options.inside;
   if (const auto* scene = std::get_if<Scene>(&loaded.source)) {
+    if (input.paths().size() == 1) document.path_ = std::filesystem::absolute(input.paths()[0]);
     document.adoptScene(*scene);
     if (scene->kind == SceneKind::kSolids) {
       document.content.level = loaded.options.level;
@@ -70,7 +83,6 @@ Document Document::open(const std::string& name, const InputOptions& options, st
     }
     if (options.bounds) document.content.scene.bounds = options.bounds;
     document.time = loaded.options.time;
-    if (input.paths().size() == 1) document.path_ = std::filesystem::absolute(input.paths()[0]);
   } else {
     document.adoptData(input, frame, loaded);
   }
@@ -81,20 +93,27 @@ Document Document::open(const std::string& name, const InputOptions& options, st
 
 Document Document::recovered(const std::string& json, const std::filesystem::path& path) {
   Document document(path.empty() ? "untitled" : path.filename().string());
-  document.adoptScene(parseScene(json));
   document.path_ = path;
+  document.adoptScene(parseScene(json));
   document.startHistory();
   document.saved_.reset();
   return document;
 }
 
-Document Document::blank() {
+Document Document::blank(SceneKind kind) {
   Document document("untitled");
-  Scene& scene = document.content.scene;
-  scene.elements = {makeElement(scene, Shape::kBall, 0.5, 4.8)};
-  scene.elements[0].color = Color{240, 240, 240};
-  document.camera = {.target = {0, 0.25, 0}, .distance = 4.5, .yaw = 0, .pitch = 12};
-  document.selected = 0;
+  if (kind == SceneKind::kSolids) {
+    document.adoptScene({.kind = kind, .units = "mm"});
+    document.camera = {.target = {0, 25, 0}, .distance = 320, .yaw = 25, .pitch = 20};
+    document.needs_framing = false;
+    document.shows_grid = true;
+  } else {
+    Scene& scene = document.content.scene;
+    scene.elements = {makeMetaball(scene, Shape::kBall, 0.5, 4.8)};
+    scene.elements[0].color = Color{240, 240, 240};
+    document.camera = {.target = {0, 0.25, 0}, .distance = 4.5, .yaw = 0, .pitch = 12};
+    document.selection = Selection({0});
+  }
   document.startHistory();
   return document;
 }
@@ -104,7 +123,11 @@ void Document::adoptScene(const Scene& scene) {
   const View view = readView(scene.view, faults);
   warnings.insert(warnings.end(), faults.begin(), faults.end());
   content.scene = scene;
-  units_ = scene.units;
+  content.reference = view.reference;
+  if (content.reference)
+    content.reference->file =
+        std::filesystem::absolute(path_.parent_path() / content.reference->file).lexically_normal();
+  opening_time = view.time;
   if (scene.kind == SceneKind::kSolids) method = Method::kDual;
   content.look = view.look;
   camera = view.camera.value_or(Camera{});
@@ -141,6 +164,11 @@ void Document::startHistory() {
 void Document::update() {
   if (data_) return updateData();
   if (source_ && std::get<Scene>(*source_) == content.scene) return;
+  if (const std::optional<SceneFault> fault = faultOf(content.scene); fault && source_) {
+    content.scene = std::get<Scene>(*source_);
+    selection.keepThoseIn(content.scene);
+    throw Error(fault->kind, "That change was taken back: " + fault->cause + '.');
+  }
   source_ = std::make_shared<const Source>(content.scene);
   subject_ = subjectOf(*source_, job().options);
 }
@@ -182,7 +210,7 @@ MeshJob Document::plainJob() const {
            .level = content.level,
            .inside = content.inside,
            .open = leave_open,
-           .time = metamarch::moves(content.scene) ? time : 0,
+           .time = metamarch::moves(content.scene) ? now() : 0,
            .cell = cell,
            .bounds = bounds_,
            .method = method,
@@ -225,10 +253,6 @@ std::size_t Document::frameIndex() const {
   return frameAt(time, fps, frames());
 }
 
-bool Document::isEditable() const {
-  return !data_ && isPlainList(content.scene);
-}
-
 bool Document::moves() const {
   return frames() > 1 || metamarch::moves(content.scene);
 }
@@ -261,13 +285,36 @@ std::span<const LabelCount> Document::parts() const {
   return {};
 }
 
-Element* Document::selection() {
-  std::vector<Element>& elements = content.scene.elements;
-  return selected >= 0 && selected < std::ssize(elements) ? &elements[selected] : nullptr;
+double Document::now() const {
+  const Scene& scene = content.scene;
+  return time == scene.duration ? std::nextafter(time, 0) : loopedTime(scene, time);
+}
+
+void Document::advance(double seconds) {
+  time = loopedTime(content.scene, time + seconds);
+}
+
+glm::dvec4 Document::sectionPlane() const {
+  if (!section) return {0, 0, 0, 1};
+  const double side = camera.axes()[2][section->axis] < -1e-9 ? 1 : -1;
+  return side * glm::dvec4(glm::dmat3(1)[section->axis], -section->at);
+}
+
+void Document::editSelected(const std::function<void(Element&)>& edit) {
+  for (const Path& path : selection.paths()) edit(*find(content.scene, path));
+}
+
+Box Document::selectionBox() const {
+  if (selection.empty()) return subject_;
+  const Scene& scene = content.scene;
+  Box box = kNoBox;
+  for (const Path& path : selection.roots())
+    include(box, boxOf(scene, *find(scene, path), worldFrame(scene, path, now()), now()));
+  return box;
 }
 
 void Document::commit() {
-  const std::size_t affordable = kUndoElements / (content.scene.elements.size() + 1);
+  const std::size_t affordable = kUndoElements / (countElements(content.scene) + 1);
   revision_ += history_.record(content, std::clamp<std::size_t>(affordable, 4, kUndoSteps));
 }
 
@@ -283,22 +330,32 @@ void Document::redo() {
 
 /// Selects the first element that the step changes, so that the eye finds what happened.
 void Document::restore(const Content& step) {
-  const std::vector<Element>& elements = step.scene.elements;
-  const auto changed = std::ranges::mismatch(elements, content.scene.elements).in1;
-  if (changed != elements.end()) selected = changed - elements.begin();
+  const Path changed = firstChange(step.scene.elements, content.scene.elements);
+  const bool same_list = countElements(step.scene) == countElements(content.scene);
+  if (!changed.empty() && !(same_list && selection.contains(changed)))
+    selection = Selection(changed);
   content = step;
-  selected = std::min<int>(selected, std::ssize(elements) - 1);
+  Path neighbour = selection.active();
+  selection.keepThoseIn(content.scene);
+  if (selection.empty() && !neighbour.empty() && --neighbour.back() >= 0 &&
+      find(content.scene, neighbour) != nullptr)
+    selection = Selection(neighbour);
   ++revision_;
 }
 
-std::string Document::toJson() const {
+std::string Document::jsonFor(const std::filesystem::path& path) const {
+  // A picture that is named from the scene's folder is found again when both are moved.
+  std::optional<Reference> reference = content.reference;
+  if (reference && !path.empty())
+    reference->file = reference->file.lexically_proximate(
+        std::filesystem::absolute(path).lexically_normal().parent_path());
   Scene scene = content.scene;
-  scene.view = writeView({content.look, camera}, scene.view);
+  scene.view = writeView({content.look, camera, reference}, scene.view);
   return formatScene(scene);
 }
 
 void Document::save(const std::filesystem::path& path) {
-  writeFile(path, toJson());
+  writeFile(path, jsonFor(path));
   path_ = std::filesystem::absolute(path);
   title_ = path.filename().string();
   saved_ = content;

@@ -12,8 +12,11 @@
 #include "app/viewer/model/look.hpp"
 #include "app/viewer/model/mesh_job.hpp"
 #include "app/viewer/model/part_filter.hpp"
+#include "app/viewer/model/selection.hpp"
 
 namespace metamarch::viewer {
+
+inline constexpr double kUsualLoop = 4;  ///< Seconds.
 
 /// All that can be edited, and so undone.
 struct Content {
@@ -25,6 +28,7 @@ struct Content {
   Unknown unknown = Unknown::kOutside;
   bool by_labels = false;  ///< In place of the level. Set it with Document::useLabels.
   PartFilter parts{};
+  std::optional<Reference> reference{};  ///< Its file's path is absolute.
   bool operator==(const Content&) const = default;
 };
 
@@ -36,14 +40,17 @@ class Document {
                        std::size_t frame = 0);
   /// A scene from an autosave. It counts as changed until it is saved.
   static Document recovered(const std::string& json, const std::filesystem::path& path);
-  /// A single ball.
-  static Document blank();
+  /// A single ball, or an empty bed in millimetres for solids.
+  static Document blank(SceneKind kind = SceneKind::kMetaballs);
 
   Content content;
   Camera camera;
   bool needs_framing = false;  ///< Until frameSubject is called, if the file gave no camera.
   bool starts_paused = false;
-  int selected = -1;
+  Selection selection;
+  std::set<Path> folded;  ///< The groups whose members the list does not show.
+  std::optional<Section> section;
+  bool shows_grid = false;
   int samples = 128;
   std::optional<double> cell;  ///< In place of `samples`.
   Method method = Method::kCubes;
@@ -53,13 +60,15 @@ class Document {
   std::string part_search;  ///< Narrows the list of parts, and not the mesh.
   bool leave_open = false;  ///< MeshOptions::open.
   double time = 0;          ///< Seconds on the timeline.
+  double opening_time = 0;  ///< Where the scene asks a window to start.
   double fps = 30;          ///< Of a sequence.
   std::vector<Warning> warnings;
   std::vector<Parameter> ignored;
   Choices choices;
   bool found_sequence = false;  ///< One file was named, and its numbered neighbours opened with it.
 
-  /// Brings job() and subject() up to date. Throws Error, once for each fault.
+  /// Brings job() and subject() up to date. Throws Error, once for each fault. An edit that makes
+  /// the scene invalid, as by going past a limit, is taken back.
   void update();
   MeshJob job() const;
   Animation animation() const;
@@ -69,10 +78,9 @@ class Document {
   const std::string& title() const { return title_; }
   const std::filesystem::path& path() const { return path_; }  ///< Of the scene's file, or empty.
   std::vector<std::filesystem::path> inputFiles() const;
-  const std::string& units() const { return units_; }
+  const std::string& units() const { return data_ ? units_ : content.scene.units; }
   const DataSet* data() const { return data_.get(); }  ///< Null for a scene.
-  /// Whether it is a list of metaballs, with no groups or keys. Any other scene is only shown.
-  bool isEditable() const;
+  bool isScene() const { return !data_; }
   bool isVolume() const { return data_ && data_->isVolume(); }
   std::size_t frames() const { return data_ ? data_->input().frames() : 1; }
   std::size_t frameIndex() const;
@@ -80,7 +88,17 @@ class Document {
   bool hasColors() const;
   /// Content::look, tinted like the lobe of an orbital if only one is on show.
   Look look() const;
-  Element* selection();
+  /// The time within the scene's loop. The loop's very end counts as within it, for editing there.
+  double now() const;
+  void advance(double seconds);
+  /// It is positive at each point (x, y, z, 1) that the section leaves in view.
+  glm::dvec4 sectionPlane() const;
+
+  /// The element that was selected last, or null.
+  Element* active() { return find(content.scene, selection.active()); }
+  void editSelected(const std::function<void(Element&)>& edit);
+  /// The box of the selected elements now, without their copies, or else the whole subject's.
+  Box selectionBox() const;
 
   /// Meshes a volume by its labels, or at its level. Throws Error if its values are not whole.
   void useLabels(bool on);
@@ -100,7 +118,7 @@ class Document {
   /// Whether there is work that would be lost.
   bool modified() const { return !data_ && saved_ != content; }
   /// The scene with its camera and look, as a file holds it.
-  std::string toJson() const;
+  std::string toJson() const { return jsonFor(path_); }
   void save(const std::filesystem::path& path);
 
  private:
@@ -114,10 +132,11 @@ class Document {
   /// With a level, whatever the parts are.
   MeshJob plainJob() const;
   void restore(const Content& step);
+  std::string jsonFor(const std::filesystem::path& path) const;
 
   std::string title_;
   std::filesystem::path path_;
-  std::string units_;
+  std::string units_;  ///< Of data.
   std::unique_ptr<DataSet> data_;
   std::shared_ptr<const Source> source_;
   Box subject_ = kUnitBox;

@@ -11,6 +11,13 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+constexpr auto kReferenceNumbers =
+    std::to_array<std::pair<const char*, double Reference::*>>({{"height", &Reference::height},
+                                                                {"yaw", &Reference::yaw},
+                                                                {"pitch", &Reference::pitch},
+                                                                {"turn", &Reference::turn},
+                                                                {"opacity", &Reference::opacity}});
+
 Json objectFrom(const std::string& text) {
   const Json json = Json::parse(text, nullptr, false);
   return json.is_object() ? json : Json::object();
@@ -50,8 +57,24 @@ Camera readCamera(const Json& json) {
   camera.pitch = json.value("pitch", camera.pitch);
   const std::string up = json.value("up", "y");
   camera.z_up = up == "z";
+  camera.orthographic = json.value("orthographic", false);
   require(camera.distance > 0 && std::abs(camera.pitch) <= 90 && (up == "y" || up == "z"));
   return camera;
+}
+
+Reference readReference(const Json& json) {
+  Reference reference{.file = json.at("file").get<std::string>()};
+  reference.centre = json.value("centre", reference.centre);
+  for (const auto& [key, member] : kReferenceNumbers)
+    reference.*member = json.value(key, reference.*member);
+  require(!reference.file.empty() && reference.height > 0 && reference.opacity >= 0 &&
+          reference.opacity <= 1);
+  return reference;
+}
+
+double readTime(const Json& json) {
+  require(json.get<double>() >= 0);
+  return json.get<double>();
 }
 
 }  // namespace
@@ -76,6 +99,9 @@ View readView(const std::string& json, std::vector<std::string>& warnings) {
   read("camera", view.camera, readCamera,
        "an object with a positive distance and, if wanted, a target, a yaw, a pitch from -90 to 90 "
        "and an up of \"y\" or \"z\"");
+  read("reference_picture", view.reference, readReference,
+       "an object with a file and, if wanted, a positive height and an opacity from 0 to 1");
+  read("opening_time", view.time, readTime, "a number of seconds");
   return view;
 }
 
@@ -95,8 +121,17 @@ std::string writeView(const View& view, const std::string& json) {
                        {"yaw", camera.yaw},
                        {"pitch", camera.pitch},
                        {"up", camera.z_up ? "z" : "y"}});
+    if (camera.orthographic || stored.contains("orthographic"))
+      stored["orthographic"] = camera.orthographic;
   }
-  return object.dump();
+  if (const std::optional<Reference>& reference = view.reference) {
+    Json& stored = object["reference_picture"] = {{"file", reference->file.string()},
+                                                  {"centre", reference->centre}};
+    for (const auto& [key, member] : kReferenceNumbers) stored[key] = *reference.*member;
+  } else if (std::vector<std::string> warnings; readView(json, warnings).reference) {
+    object.erase("reference_picture");
+  }
+  return object.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace metamarch::viewer

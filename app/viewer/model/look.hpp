@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "app/viewer/model/camera.hpp"
+#include "app/viewer/model/guides.hpp"
 
 namespace metamarch::viewer {
 
@@ -30,6 +30,8 @@ struct Look {
 struct View {
   Look look;
   std::optional<Camera> camera;
+  std::optional<Reference> reference{};
+  double time = 0;  ///< Seconds at which the window opens. It is read, and left as it is.
 };
 
 /// Reads Scene::view. A value that makes no sense keeps its default and adds to `warnings`.

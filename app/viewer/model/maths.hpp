@@ -52,6 +52,11 @@ inline glm::dvec3 tidy(const glm::dvec3& v, double step) {
   return {tidy(v.x, step), tidy(v.y, step), tidy(v.z, step)};
 }
 
+/// The nearest multiple of `step`.
+inline double snapped(double value, double step) {
+  return roundToDigits(std::round(value / step) * step, 12) + 0.0;
+}
+
 /// Where a matrix takes a point.
 inline glm::dvec3 transformed(const glm::dmat4& matrix, const glm::dvec3& p) {
   return matrix * glm::dvec4(p, 1);

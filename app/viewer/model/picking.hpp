@@ -3,19 +3,23 @@
 
 #include <optional>
 
-#include "app/viewer/model/maths.hpp"
-#include "metamarch/source.hpp"
+#include "app/viewer/model/document.hpp"
 
 namespace metamarch::viewer {
 
 struct Hit {
   glm::dvec3 point;
   glm::dvec3 normal;
-  int element;  ///< The one that does most to shape the surface there. It may be one that carves.
-  glm::dvec3 image{1};  ///< Which of its mirror images, as mirrorImages gives them.
+  /// The shape that does most to make or colour the surface there. It may be one that cuts.
+  Path path{};
+  std::vector<glm::dmat4> parents{};  ///< Which of its copies, as in PlacedShape.
 };
 
-/// Where a ray first meets the scene's surface, which must lie in or near `subject`.
-std::optional<Hit> pick(const Scene& scene, double time, const Box& subject, const Ray& ray);
+/// Where a ray first meets what is shown of the document's scene.
+std::optional<Hit> pick(const Document& document, const Ray& ray);
+
+/// What a click on the shape at `path` selects: the outermost group round it, and with each further
+/// click the next one in.
+Path clickTarget(const Selection& selection, const Path& path);
 
 }  // namespace metamarch::viewer

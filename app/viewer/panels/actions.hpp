@@ -18,12 +18,16 @@ struct Action {
   void (*run)(Studio&);
   bool (*enabled)(Studio&) = [](Studio&) { return true; };
   bool starts_group = false;  ///< Has a rule above it in its menu.
+  bool (*ticked)(Studio&) = [](Studio&) { return false; };
 };
 
 std::span<const Action> actions();
 
 /// Adds an element on top, and draws the camera back if it would be out of sight.
 void addElement(Studio& studio, Shape shape);
+
+/// Turns the camera to stand on this side, with no perspective until it next orbits.
+void lookFrom(Studio& studio, const glm::dvec3& side);
 
 /// Like "Ctrl+Shift+S".
 std::string shortcutOf(const Action& action);

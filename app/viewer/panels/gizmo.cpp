@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <glm/gtc/matrix_transform.hpp>
 
 #include "app/ui/test_report.hpp"
-#include "app/ui/theme.hpp"
-#include "app/viewer/model/shapes.hpp"
+#include "app/viewer/panels/overlay.hpp"
 
 namespace metamarch::viewer {
 namespace {
@@ -16,7 +16,6 @@ using ui::px;
 constexpr float kArmStart = 16;
 constexpr float kArmEnd = 76;
 constexpr float kOuterRing = 94;
-constexpr float kReach = 9;  ///< How near the mouse must come.
 
 constexpr double kSnapDegrees = 15;
 
@@ -31,12 +30,6 @@ double distanceToPath(const std::vector<glm::dvec2>& path, glm::dvec2 point) {
   return nearest;
 }
 
-void stroke(const std::vector<glm::dvec2>& path, ImU32 tint, float thickness) {
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  for (const glm::dvec2& point : path) list.PathLineTo(toImGui(point));
-  list.PathStroke(tint, 0, thickness);
-}
-
 void drawArrowhead(glm::dvec2 from, glm::dvec2 tip, ImU32 tint) {
   const glm::dvec2 ahead = glm::normalize(tip - from) * static_cast<double>(px(6));
   const glm::dvec2 aside(-ahead.y, ahead.x);
@@ -47,20 +40,15 @@ void drawArrowhead(glm::dvec2 from, glm::dvec2 tip, ImU32 tint) {
 
 }  // namespace
 
-Gizmo::Gizmo(const Scene& scene, const Element& element, double time, Tool tool,
-             const Projection& projection)
-    : element_(element),
-      surface_radius_(surfaceRadius(scene, element)),
-      tool_(tool),
+Gizmo::Gizmo(const glm::dvec3& centre, Tool tool, const Projection& projection)
+    : tool_(tool),
       projection_(projection),
-      centre_(centreAt(element, time)),
+      centre_(centre),
       on_screen_(projection.toScreen(centre_)),
       pixel_(projection.pixelSize(centre_)) {}
 
 glm::dvec3 Gizmo::axis(int handle) const {
-  if (handle == kFreeHandle) return projection_.axes()[2];
-  const glm::dvec3 unit = glm::dmat3(1)[handle];
-  return tool_ == Tool::kResize ? rotationOf(element_) * unit : unit;
+  return handle == kFreeHandle ? projection_.axes()[2] : glm::dmat3(1)[handle];
 }
 
 /// For an axis, the half of its ring that faces the camera, or all of it if it is seen face on.
@@ -86,10 +74,11 @@ std::vector<glm::dvec2> Gizmo::path(int handle) const {
   if (!on_screen_) return {};
   if (handle == kFreeHandle && tool_ == Tool::kMove) return {*on_screen_};
   if (handle == kFreeHandle || tool_ == Tool::kRotate) return ring(handle);
+  if (tool_ == Tool::kResize) return {};
   const auto start = projection_.toScreen(centre_ + axis(handle) * (pixel_ * px(kArmStart)));
   const auto end = projection_.toScreen(centre_ + axis(handle) * (pixel_ * px(kArmEnd)));
   // An arm that points at the camera would turn the smallest drag into a leap.
-  if (!start || !end || glm::distance(*on_screen_, *end) < px(kArmStart + kReach)) return {};
+  if (!start || !end || glm::distance(*on_screen_, *end) < px(kArmStart + kHandleReach)) return {};
   return {*start, *end};
 }
 
@@ -98,7 +87,7 @@ std::optional<int> Gizmo::handleAt(glm::dvec2 mouse) const {
   for (int handle = 0; handle <= kFreeHandle; ++handle)
     distances[handle] = distanceToPath(path(handle), mouse);
   const auto* nearest = std::ranges::min_element(distances);
-  if (*nearest > px(kReach)) return std::nullopt;
+  if (*nearest > px(kHandleReach)) return std::nullopt;
   return nearest - distances.begin();
 }
 
@@ -119,26 +108,14 @@ void Gizmo::draw(std::optional<int> highlighted) const {
     }
     stroke(points, ui::rgb(0, 70), px(5));
     stroke(points, tint, px(handle == kFreeHandle ? 2 : 3));
-    if (points.size() > 2) continue;
-    if (tool_ == Tool::kMove) {
-      drawArrowhead(points[0], points[1], tint);
-    } else {
-      list.AddRectFilled({grip.x - px(6), grip.y - px(6)}, {grip.x + px(6), grip.y + px(6)}, tint,
-                         px(2));
-    }
+    if (points.size() == 2) drawArrowhead(points[0], points[1], tint);
   }
 }
 
-double Gizmo::along(int handle, glm::dvec2 mouse) const {
-  const Ray ray = projection_.rayThrough(mouse);
-  const glm::dvec3 offset = ray.origin - centre_;
-  const double cosine = glm::dot(axis(handle), ray.direction);
-  return (glm::dot(axis(handle), offset) - cosine * glm::dot(ray.direction, offset)) /
-         std::max(1 - cosine * cosine, 0.01);
-}
-
 glm::dvec3 Gizmo::movement(int handle, glm::dvec2 from, glm::dvec2 to) const {
-  if (handle != kFreeHandle) return axis(handle) * (along(handle, to) - along(handle, from));
+  const Ray line{centre_, axis(handle)};
+  if (handle != kFreeHandle)
+    return line.direction * (projection_.along(line, to) - projection_.along(line, from));
   return projection_.axes() * glm::dvec3(to.x - from.x, from.y - to.y, 0) * pixel_;
 }
 
@@ -153,47 +130,32 @@ double Gizmo::angle(int handle, glm::dvec2 from, glm::dvec2 to) const {
   return std::atan2(a.y * b.x - a.x * b.y, glm::dot(a, b)) * glm::sign(normal.z);
 }
 
-/// Along an axis, a capsule or a box grows longer and keeps its rounding, and a ball is stretched.
-Element Gizmo::resized(int handle, glm::dvec2 from, glm::dvec2 to) const {
-  constexpr double kSmallest = 0.05;  // Of its size at the start of the drag.
-  Element element = element_;
-  if (handle == kFreeHandle) {
-    const glm::dvec2 centre = on_screen_.value_or(from);
-    const double factor =
-        std::max(glm::distance(to, centre) / std::max(glm::distance(from, centre), 1.0), kSmallest);
-    element.radius = tidy(element.radius * factor, element.radius * factor / 100);
-    element.extent = toVec3(tidy(toGlm(element.extent) * factor, element.radius / 100));
-  } else if (element.extent[handle] > 0) {
-    const double growth = (along(handle, to) - along(handle, from)) / element.scale[handle];
-    element.extent[handle] =
-        tidy(std::max(element.extent[handle] + growth, kSmallest * surface_radius_),
-             surface_radius_ / 100);
-  } else {
-    const double scale =
-        element.scale[handle] * std::max(along(handle, to) / along(handle, from), kSmallest);
-    element.scale[handle] = tidy(scale, scale / 100);
+Gizmo::Change Gizmo::dragged(int handle, glm::dvec2 from, glm::dvec2 to, double grid,
+                             const glm::dmat3& to_original) const {
+  if (from == to || !on_screen_) return {};
+  const auto about_centre = [&](const glm::dmat4& map) {
+    return glm::translate(glm::dmat4(1), centre_) * glm::translate(map, -centre_);
+  };
+  if (tool_ == Tool::kResize) {
+    constexpr double kSmallest = 0.05;
+    const double ratio =
+        glm::distance(to, *on_screen_) / std::max(glm::distance(from, *on_screen_), 1.0);
+    const double factor = std::max(snapped(ratio, grid > 0 ? 0.1 : 0.01), kSmallest);
+    return {about_centre(glm::dmat4(glm::dmat3(factor))), "× " + showNumber(factor)};
   }
-  return element;
-}
-
-Element Gizmo::dragged(int handle, glm::dvec2 from, glm::dvec2 to, bool snap,
-                       const glm::dvec3& image) const {
-  if (from == to || !on_screen_) return element_;
-  if (tool_ == Tool::kResize) return resized(handle, from, to);
-  Element element = element_;
   if (tool_ == Tool::kRotate) {
-    double degrees = glm::degrees(angle(handle, from, to));
-    if (snap) degrees = std::round(degrees / kSnapDegrees) * kSnapDegrees;
-    setRotation(element,
-                glm::angleAxis(glm::radians(degrees), axis(handle)) * rotationOf(element_));
-    return element;
+    const double degrees =
+        snapped(glm::degrees(angle(handle, from, to)), grid > 0 ? kSnapDegrees : 0.5);
+    return {about_centre(glm::rotate(glm::dmat4(1), glm::radians(degrees), axis(handle))),
+            showNumber(degrees) + "°"};
   }
-  const glm::dvec3 offset = image * movement(handle, from, to);
-  for (int i = 0; i < 3; ++i) {
-    if (offset[i] != 0)
-      element.position[i] = tidy(element.position[i] + offset[i], snap ? 60 * pixel_ : pixel_);
+  glm::dvec3 offset = tidy(to_original * movement(handle, from, to), pixel_);
+  for (int i = 0; i < 3 && grid > 0; ++i) {
+    if (offset[i] != 0) offset[i] = snapped(centre_[i] + offset[i], grid) - centre_[i];
   }
-  return element;
+  const glm::dvec3 end = tidy(centre_ + offset, pixel_ / 10);
+  return {glm::translate(glm::dmat4(1), offset),
+          showNumber(end.x) + ",  " + showNumber(end.y) + ",  " + showNumber(end.z)};
 }
 
 }  // namespace metamarch::viewer

@@ -1,7 +1,11 @@
+// The fields of the selection. With several elements, those that they share change them all.
 #include <algorithm>
 #include <array>
 
 #include "app/ui/fields.hpp"
+#include "app/viewer/model/keys.hpp"
+#include "app/viewer/model/placing.hpp"
+#include "app/viewer/panels/actions.hpp"
 #include "app/viewer/panels/panels.hpp"
 
 namespace metamarch::viewer {
@@ -9,32 +13,83 @@ namespace {
 
 constexpr std::array<Color, 7> kSwatches{{{240, 240, 240},
                                           {24, 24, 28},
-                                          {255, 59, 48},
+                                          kFirstPaint,
                                           {255, 138, 28},
                                           {255, 210, 46},
                                           {47, 209, 88},
                                           {31, 123, 255}}};
 
-/// For lengths in a scene of this size.
-ui::Range lengths(const Document& document, double min = ui::Range().min) {
-  const double size = radiusOf(document.subject());
-  return {.min = min, .per_pixel = size / 300};
+void drawEffect(Document& document, const Element& active) {
+  const auto apply = [&](int op) {
+    document.editSelected(
+        [op](Element& element) { setEffect(element, static_cast<Operation>(op)); });
+  };
+  if (document.content.scene.kind == SceneKind::kMetaballs) {
+    if (active.shape == ShapeKind::kGroup) return;
+    int carves = cuts(active);
+    ui::fieldLabel("Effect");
+    if (ui::segmented("Effect", std::array{"Solid", "Carve"}, carves,
+                      "A carving element eats into the others."))
+      apply(carves);
+    return;
+  }
+  if (int op = static_cast<int>(active.op);
+      ui::segmented("Effect", std::array{"Add", "Subtract", "Intersect", "Paint"}, op,
+                    "What it does to the solids above it in its list. Intersect keeps only what "
+                    "lies within it.")) {
+    apply(op);
+  }
+  if (double blend = active.blend;
+      ui::number("Blend", blend, sizesIn(document, true),
+                 "How far it melts into the others, or its paint fades. 0 is crisp.")) {
+    document.editSelected([blend](Element& element) { element.blend = blend; });
+  }
+}
+
+void drawColor(Document& document, const Element& active) {
+  if (active.shape == ShapeKind::kMetaball && cuts(active)) return;
+  const double time = document.now();
+  Color color = keyedPose(active, time).color.value_or(Color{});
+  if (!ui::colorField("Colour", color, kSwatches,
+                      cuts(active) ? "For the faces that it cuts." : ""))
+    return;
+  // A group's colour is for members that have none, so those that it builds with give theirs up.
+  const auto paint = [&](Element& element, const auto& self, bool outermost) -> void {
+    Pose pose = keyedPose(element, time);
+    pose.color = outermost ? std::optional(color) : std::nullopt;
+    setPose(element, time, pose);
+    for (Element& member : element.elements) {
+      if (member.op == Operation::kAdd) self(member, self, false);
+    }
+  };
+  document.editSelected([&](Element& element) { paint(element, paint, true); });
 }
 
 /// Three angles can name one rotation in several ways, so those being edited are remembered.
-void drawRotation(Element& element) {
+void drawRotation(Quaternion& rotation) {
   const auto quaternion = [](const Vec3& degrees) {
     return glm::dquat(glm::radians(toGlm(degrees)));
   };
   ImGuiStorage& storage = *ImGui::GetStateStorage();
   const auto key = [](int axis) { return ImGui::GetID("angle") + axis; };
-  Vec3 degrees{storage.GetFloat(key(0)), storage.GetFloat(key(1)), storage.GetFloat(key(2))};
-  if (std::abs(glm::dot(quaternion(degrees), rotationOf(element))) < 1 - 1e-9) {
-    degrees = toVec3(tidy(glm::degrees(glm::eulerAngles(rotationOf(element))), 1e-3));
-  }
+  Vec3 degrees = toVec3(
+      tidy(glm::dvec3(storage.GetFloat(key(0)), storage.GetFloat(key(1)), storage.GetFloat(key(2))),
+           1e-4));
+  if (std::abs(glm::dot(quaternion(degrees), toGlm(rotation))) < 1 - 1e-12)
+    degrees = toVec3(tidy(glm::degrees(glm::eulerAngles(toGlm(rotation))), 1e-4));
   if (ui::vector("Rotation", degrees, {-360, 360, 0.5, "°"}, "Degrees about x, then y, then z."))
-    setRotation(element, quaternion(degrees));
+    rotation = toQuaternion(quaternion(degrees));
   for (int axis = 0; axis < 3; ++axis) storage.SetFloat(key(axis), degrees[axis]);
+}
+
+/// A solid has real sizes, and needs a scale only to grow with time.
+void drawScale(const Element& element, Vec3& scale) {
+  const ui::Range range{.min = 0.001, .max = 1000, .per_pixel = 0.005};
+  if (element.shape == ShapeKind::kMetaball) {
+    ui::vector("Scale", scale, range, "Squashes or stretches it, as for an ellipsoid.");
+  } else if (element.shape == ShapeKind::kGroup || !element.keys.empty() || element.scale[0] != 1) {
+    if (ui::number("Scale", scale[0], range, "Multiplies all its sizes.")) scale.fill(scale[0]);
+  }
 }
 
 void drawMirror(Element& element) {
@@ -49,89 +104,95 @@ void drawMirror(Element& element) {
   }
 }
 
-void drawMotion(Studio& studio, Element& element) {
-  Motion& motion = element.motion;
+void drawRepeat(const Document& document, Repeat& repeat) {
+  bool repeats = repeat != Repeat{};
+  if (ui::checkbox("Repeat", repeats, "Copies it in a ring, a row or a spiral."))
+    repeat = repeats ? Repeat{.count = 6, .turn = 60} : Repeat{};
+  if (!repeats) return;
+  // A full ring stays one.
+  const bool ring = repeat.offset == Vec3{} && std::abs(repeat.count * repeat.turn - 360) < 1e-6;
+  if (ui::wholeNumber("Count", repeat.count, 2, kMaxRepeats, "With the original.") && ring)
+    repeat.turn = 360.0 / repeat.count;
+  ui::number("Turn", repeat.turn, {-360, 360, 0.5, "°"},
+             "From each copy to the next, about the upright axis of the scene or its group.");
+  ui::vector("Offset", repeat.offset, lengthsIn(document), "From each copy to the next.");
+}
+
+void drawMotion(Studio& studio, Motion& motion) {
+  const Document& document = studio.document;
   bool swings = motion != Motion{};
   if (ui::checkbox("Motion", swings, "Swings it to and fro about its position.")) {
-    motion = swings
-                 ? Motion{{0, tidy(element.radius, element.radius / 10), 0}, {0.25, 0.25, 0.25}, {}}
-                 : Motion{};
+    // In a loop it must end where it began.
+    const double rate = 1 / document.content.scene.duration.value_or(4);
+    motion = swings ? Motion{{0, roundToDigits(radiusOf(document.selectionBox()), 2), 0},
+                             {rate, rate, rate},
+                             {}}
+                    : Motion{};
     studio.playing |= swings;
   }
   if (!swings) return;
-  ui::vector("Swing", motion.amplitude, lengths(studio.document),
+  ui::vector("Swing", motion.amplitude, lengthsIn(document),
              "How far it goes to each side, on each axis.");
   ui::vector("Rate", motion.frequency, {.per_pixel = 0.002}, "Swings a second, on each axis.");
   ui::vector("Phase", motion.phase, {.per_pixel = 0.02},
              "Where in its swing it starts, in radians.");
 }
 
-void drawElement(Studio& studio, Element& element) {
-  const Document& document = studio.document;
-  ui::textField("Name", element.name, nameOf(document.content.scene, document.selected));
-  int carves = element.strength < 0;
-  ui::fieldLabel("Effect");
-  if (ui::segmented("Effect", std::array{"Solid", "Carve"}, carves,
-                    "A carving element eats into the others."))
-    element.strength *= -1;
-  if (Color color = element.color.value_or(Color{});
-      carves == 0 && ui::colorField("Colour", color, kSwatches, {}))
-    element.color = color;
-
-  ui::vector("Position", element.position, lengths(document),
-             "Drag a number, or click it and type.");
-  drawRotation(element);
-  ui::Range radius = lengths(document, 1e-3 * radiusOf(document.subject()));
-  ui::number("Radius", element.radius, radius,
-             "How far its influence reaches. The surface lies well within that.");
-  if (double strength = std::abs(element.strength);
-      ui::slider("Strength", strength, {.min = 0.05, .max = 100, .logarithmic = true},
-                 "A stronger element is larger and crisper, and keeps its own colour better.")) {
-    element.strength = std::copysign(strength, element.strength);
+void drawKeys(Element& element, double time) {
+  if (element.keys.empty()) return;
+  const auto next = std::ranges::upper_bound(element.keys, time + 1e-6, {}, &Keyframe::time);
+  if (next != element.keys.begin() && next != element.keys.end()) {
+    ui::note("Easing towards the next key");
+    ui::segmentedEnum(
+        "Ease", std::array{"Linear", "Smooth", "In", "Out"}, std::prev(next)->ease,
+        "In starts slowly and speeds up, as a fall does. Out slows to a stop. Smooth does both.");
   }
-  ui::vector("Extent", element.extent, lengths(document, 0),
-             "Draws it out: on one axis into a capsule, on two a slab, on three a box.");
-  ui::vector("Scale", element.scale, {.min = 0.01, .max = 1000, .per_pixel = 0.005},
-             "Squashes or stretches it, as for an ellipsoid.");
-  drawMirror(element);
-  drawMotion(studio, element);
+  bool keyed =
+      std::ranges::any_of(element.keys, [](const Keyframe& key) { return key.color.has_value(); });
+  if (!ui::checkbox("Colour changes with the keys", keyed,
+                    "Each key then has a colour of its own."))
+    return;
+  element.color = keyedPose(element, time).color.value_or(Color{});
+  for (Keyframe& key : element.keys) key.color = keyed ? element.color : std::nullopt;
 }
 
-void drawScene(Document& document) {
-  Scene& scene = document.content.scene;
-  ui::note("Click the surface or a row to edit an element. Ctrl+N starts a scene of your own.");
-  ui::section("Scene");
-  ui::fieldLabel("Falloff");
-  ui::segmentedEnum("Falloff", std::array{"Cubic", "1 / d²"}, scene.falloff,
-                    "A cubic element reaches only as far as its radius, which suits sculpting. An "
-                    "inverse-square one pulls on all the others.");
-  drawBounds(document, scene.bounds);
+void drawElement(Studio& studio, Element& element) {
+  Document& document = studio.document;
+  const bool solid = document.content.scene.kind == SceneKind::kSolids;
+  ui::textField("Name", element.name, nameOf(element, document.selection.active()));
+  drawEffect(document, element);
+  drawColor(document, element);
+  Pose pose = keyedPose(element, document.now());
+  ui::vector("Position", pose.position, lengthsIn(document),
+             "Drag a number, or click it and type a number or a sum.");
+  drawRotation(pose.rotation);
+  drawKeys(element, document.now());
+  drawShapeFields(document, element);
+  drawScale(element, pose.scale);
+  pose.color = keyedPose(element, document.now()).color;
+  setPose(element, document.now(), pose);
+  if (solid)
+    ui::number("Shell", element.shell, sizesIn(document, true),
+               "Hollows it, and leaves a wall this thick. 0 leaves it solid.");
+  drawMirror(element);
+  if (solid) drawRepeat(document, element.repeat);
+  drawMotion(studio, element.motion);
 }
 
 }  // namespace
 
-void drawBounds(const Document& document, std::optional<Box>& bounds) {
-  bool fixed = bounds.has_value();
-  if (ui::checkbox(
-          "Fixed bounds", fixed,
-          "Cuts the surface off at a box of the world. Without this, the grid grows to fit.")) {
-    const glm::dvec3 margin(0.1 * radiusOf(document.subject()));
-    const Box box{toVec3(tidy(toGlm(document.subject().min) - margin, margin.x / 10)),
-                  toVec3(tidy(toGlm(document.subject().max) + margin, margin.x / 10))};
-    bounds = fixed ? std::optional(box) : std::nullopt;
-  }
-  if (!bounds) return;
-  Box box = *bounds;
-  ui::vector("From", box.min, lengths(document), "The box's lowest corner.");
-  ui::vector("To", box.max, lengths(document), "The box's highest corner.");
-  if (hasVolume(box)) bounds = box;
-}
-
 void drawInspector(Studio& studio) {
-  Element* element = studio.document.selection();
-  if (element == nullptr) return drawScene(studio.document);
-  ImGui::PushID(studio.document.selected);  // Text being typed must not go to the next selection.
-  drawElement(studio, *element);
+  Document& document = studio.document;
+  Element& active = *document.active();
+  // Text being typed must not go to the next selection.
+  ImGui::PushID(textOf(document.selection.active()).c_str());
+  if (document.selection.size() == 1) {
+    drawElement(studio, active);
+  } else {
+    ui::text(showCount(document.selection.size()) + " selected", ui::color::kMuted);
+    drawEffect(document, active);
+    drawColor(document, active);
+  }
   ImGui::PopID();
 }
 

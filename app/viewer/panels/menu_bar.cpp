@@ -6,7 +6,6 @@
 #include "app/viewer/dialogs/file_flow.hpp"
 #include "app/viewer/panels/actions.hpp"
 #include "app/viewer/panels/panels.hpp"
-#include "metamarch/input.hpp"
 
 namespace metamarch::viewer {
 namespace {
@@ -58,19 +57,11 @@ void drawMenu(Studio& studio, const char* title) {
   for (const Action& action : actions()) {
     if (action.menu != std::string_view(title)) continue;
     if (action.starts_group) ImGui::Separator();
-    if (menuItem(action.label, shortcutOf(action), false, action.enabled(studio)))
+    if (menuItem(action.label, shortcutOf(action), action.ticked(studio), action.enabled(studio)))
       studio.later(action.run);
     if (action.run == chooseAndOpen) drawRecentFiles(studio);
   }
   if (title == std::string_view("View")) drawScales(studio);
-  ImGui::EndMenu();
-}
-
-void drawExamples(Studio& studio) {
-  if (!beginMenu("Scenes")) return;
-  for (const std::string& name : builtinSceneNames()) {
-    if (menuItem(name)) studio.later([name](Studio& s) { openInput(s, name); });
-  }
   ImGui::EndMenu();
 }
 
@@ -100,14 +91,17 @@ void drawTitle(const Document& document) {
 
 }  // namespace
 
-float drawMenuBar(Studio& studio) {
+float drawMenuBar(Studio& studio, ScenesMenu& scenes) {
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(px(8), px(10)));
   const float height = ImGui::GetFrameHeight();
   if (ImGui::BeginMainMenuBar()) {
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(px(8), px(4)));
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(px(10), px(9)));
-    for (const char* title : {"File", "Edit", "View"}) drawMenu(studio, title);
-    drawExamples(studio);
+    for (const char* title : {"File", "Edit", "Shape", "View"}) drawMenu(studio, title);
+    if (beginMenu("Scenes")) {
+      scenes.draw(studio);
+      ImGui::EndMenu();
+    }
     drawMenu(studio, "Help");
     ImGui::PopStyleVar(2);
     ImGui::SetCursorPosX(

@@ -104,9 +104,9 @@ void drawLook(Studio& studio) {
     ui::colorField("Tint", look.color, kColors, "For a surface that has no colours of its own.");
   ui::colorField("Backdrop", look.backdrop, kBackdrops, {});
   ui::checkbox("Wireframe", look.wireframe, "Draws the triangles' edges over the surface.");
-  ImGui::SameLine(0, px(10));
+  ImGui::SameLine();
   ui::checkbox("Ground", look.ground, "A floor, with a shadow on it.");
-  ImGui::SameLine(0, px(10));
+  ImGui::SameLine();
   ui::checkbox("Z up", studio.document.camera.z_up,
                "Stands the subject on its xy plane, as scans and printers do. Its coordinates do "
                "not change.");

@@ -11,8 +11,10 @@ namespace {
 
 constexpr auto kGestures = std::to_array<std::pair<const char*, const char*>>({
     {"Select", "Click"},
+    {"Select several", "Ctrl+ or Shift+click"},
+    {"Select in a box", "Ctrl+drag"},
     {"Move the selection", "Drag it"},
-    {"Snap", "Ctrl+drag"},
+    {"Snap a drag", "Hold Ctrl"},
     {"Add or carve here", "Right-click"},
     {"Orbit", "Drag"},
     {"Pan", "Right- or Shift+drag"},
@@ -29,23 +31,25 @@ void listMenu(const char* title) {
 class Shortcuts final : public Dialog {
  public:
   std::string title() const override { return "Mouse and keys"; }
-  float width() const override { return 780; }
+  float width() const override { return 836; }
 
   void draw(Studio& studio) override {
-    ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, ImVec2(ui::px(14), 0));
-    if (ImGui::BeginTable("columns", 3,
+    ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, ImVec2(ui::px(8), 0));
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(ui::px(6), ui::px(4)));
+    if (ImGui::BeginTable("columns", 4,
                           ImGuiTableFlags_SizingStretchSame | ImGuiTableFlags_BordersInnerV)) {
+      const ui::WithFont font(ui::Font::kSmall);
       ImGui::TableNextColumn();
       ui::text("Mouse", ui::color::kAccent, ui::Font::kStrong);
       for (const auto& [effect, gesture] : kGestures) ui::readout(effect, gesture);
       listMenu("File");
-      for (const char* menu : {"Edit", "View"}) {
+      for (const char* menu : {"Edit", "Shape", "View"}) {
         ImGui::TableNextColumn();
         listMenu(menu);
       }
       ImGui::EndTable();
     }
-    ImGui::PopStyleVar();
+    ImGui::PopStyleVar(2);
     if (buttonRow({"Done"}) == 0) studio.show(nullptr);
   }
 };

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "app/ui/compat.hpp"
-#include "app/ui/icons.hpp"
 #include "app/ui/test_report.hpp"
 #include "app/ui/widgets.hpp"
-#include "app/viewer/model/editing.hpp"
-#include "app/viewer/panels/actions.hpp"
+#include "app/viewer/model/adding.hpp"
 #include "app/viewer/panels/outlines.hpp"
+#include "app/viewer/panels/overlay.hpp"
 
 namespace metamarch::viewer {
 namespace {
@@ -19,43 +17,47 @@ constexpr double kOrbitDegrees = 0.4;  ///< For each pixel, at a display scale o
 constexpr double kZoomStep = 0.88;     ///< For each notch of the wheel.
 constexpr const char* kContextMenu = "add here";
 
-glm::dvec2 toGlm(ImVec2 pixel) {
-  return {pixel.x, pixel.y};
-}
-
-glm::dvec2 mouse() {
-  return toGlm(ImGui::GetIO().MousePos);
-}
-
 std::optional<Hit> hitUnderMouse(Studio& studio, const Projection& projection) {
-  const Document& document = studio.document;
   std::optional<Hit> hit;
-  studio.attempt([&] {
-    hit = pick(document.content.scene, document.time, document.subject(),
-               projection.rayThrough(mouse()));
-  });
+  studio.attempt([&] { hit = pick(studio.document, projection.rayThrough(mousePixel())); });
   return hit;
 }
 
 /// A scene that is playing is there to be watched, so it is kept clear.
-bool carversShown(const Studio& studio) {
-  return studio.show_carvers && studio.document.isEditable() &&
-         !(studio.playing && studio.document.moves());
+bool cuttersShown(const Studio& studio) {
+  return studio.show_cutters && !(studio.playing && studio.document.moves());
 }
 
-/// A carver's badge comes before the surface that was hit.
-int elementUnderMouse(const Studio& studio, const Projection& projection,
-                      const std::optional<Hit>& hit) {
-  const std::optional<int> carver = carverAt(studio.document, projection, mouse());
-  if (carver && carversShown(studio)) return *carver;
-  return hit ? hit->element : -1;
+Path badgeUnderMouse(const Studio& studio, const Projection& projection) {
+  return cuttersShown(studio) ? cutterAt(studio.document, projection, mousePixel()) : Path();
 }
 
-std::optional<Gizmo> gizmoFor(Studio& studio, const Projection& projection) {
-  const Element* element = studio.document.selection();
-  if (element == nullptr) return std::nullopt;
-  return Gizmo(studio.document.content.scene, *element, studio.document.time, studio.tool,
-               projection);
+/// A cutter's badge comes before the surface.
+void selectUnderMouse(Studio& studio, const Projection& projection) {
+  Selection& selection = studio.document.selection;
+  Path path = badgeUnderMouse(studio, projection);
+  const std::optional<Hit> hit = path.empty() ? hitUnderMouse(studio, projection) : std::nullopt;
+  if (!ImGui::GetIO().KeyCtrl && !ImGui::GetIO().KeyShift) {
+    if (hit) path = clickTarget(selection, hit->path);
+    selection = path.empty() ? Selection() : Selection(path);
+  } else if (hit) {
+    const Path held = selection.covering(hit->path);
+    selection.toggle(held.empty() ? clickTarget(selection, hit->path) : held);
+  } else if (!path.empty()) {
+    selection.toggle(path);
+  }
+}
+
+/// Adds each element of the scene's own list that has the middle of a shape within the box.
+void selectInBox(Document& document, const Projection& projection, glm::dvec2 from, glm::dvec2 to) {
+  const Scene& scene = document.content.scene;
+  forEachShape(scene, {}, document.now(), [&](const PlacedShape& shape) {
+    const auto pixel =
+        projection.toScreen(centreOf(boxOf(scene, shape.element, shape.frame, document.now())));
+    if (pixel && glm::clamp(*pixel, glm::min(from, to), glm::max(from, to)) == *pixel)
+      document.selection.add({shape.path[0]});
+    return true;
+  });
 }
 
 void zoom(Document& document, float notches) {
@@ -64,69 +66,6 @@ void zoom(Document& document, float notches) {
   document.camera.distance =
       std::clamp(distance * std::pow(kZoomStep, notches), std::min(distance, size / 200),
                  std::max(distance, size * 100));
-}
-
-void drawToolbar(Studio& studio) {
-  const bool scene = studio.document.isEditable();
-  const float button = ImGui::GetFrameHeight();
-  const float gap = px(3);
-  ImGui::SetCursorPos({px(10), px(10)});
-  ImGui::PushStyleColor(ImGuiCol_ChildBg, ui::rgb(0x121318, 215));
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(gap, gap));
-  ui::beginPaddedChild("toolbar",
-                       {(scene ? 7 : 3) * (button + px(2) + gap) + gap, button + 2 * gap},
-                       ImGuiWindowFlags_NoScrollbar);
-  ImGui::PopStyleVar();
-  ImGui::PopStyleColor();
-  const auto add = [&](const char* label, const char* icon, bool on = false) {
-    actionButton(studio, label, icon, on);
-    ImGui::SameLine(0, gap);
-  };
-  if (scene) {
-    add("Move", ui::icon::kMove, studio.tool == Tool::kMove);
-    add("Rotate", ui::icon::kRotate, studio.tool == Tool::kRotate);
-    add("Resize", ui::icon::kResize, studio.tool == Tool::kResize);
-    add("Carvers on or off", ui::icon::kCarve, studio.show_carvers);
-  }
-  add("Frame the selection", ui::icon::kFrame);
-  add("Undo", ui::icon::kUndo);
-  add("Redo", ui::icon::kRedo);
-  ImGui::EndChild();
-}
-
-/// A line of text on a dark pill. The pivot says which of its corners stands at `at`.
-void drawPill(std::string_view words, ImVec2 at, ImVec2 pivot, ImU32 tint) {
-  const ui::WithFont font(ui::Font::kSmall);
-  const ImVec2 padding(px(10), px(5));
-  const ImVec2 size(ui::sizeOfText(words).x + 2 * padding.x,
-                    ui::sizeOfText(words).y + 2 * padding.y);
-  if (size.x > ImGui::GetWindowWidth()) return;
-  const ImVec2 corner(std::floor(at.x - pivot.x * size.x), std::floor(at.y - pivot.y * size.y));
-  ImGui::GetWindowDrawList()->AddRectFilled(corner, {corner.x + size.x, corner.y + size.y},
-                                            ui::rgb(0x121318, 190), size.y / 2);
-  ui::drawText({corner.x + padding.x, corner.y + padding.y}, tint, words);
-}
-
-const char* hintFor(Studio& studio, const MeshFeed& feed) {
-  const Document& document = studio.document;
-  if (feed.mesh().info().triangles == 0 && !feed.busy()) {
-    const auto shown = [&](const LabelCount& part) {
-      return document.content.parts.shows(part.segment);
-    };
-    if (!document.parts().empty() && std::ranges::none_of(document.parts(), shown))
-      return "Every part is hidden. Click an eye in the list to show one.";
-    if (document.content.by_labels) return "There is no part here. Try a wider clipping box.";
-    if (document.data() == nullptr && !document.isEditable()) return "There is no surface here.";
-    return document.data() != nullptr
-               ? "There is no surface here. Try another level, or a wider clipping box."
-               : "There is no surface yet. Add a shape, or lower the threshold.";
-  }
-  if (!document.isEditable()) return "Drag to orbit  ·  Right-drag to pan  ·  Wheel to zoom";
-  if (studio.document.selection() == nullptr)
-    return "Click to select  ·  Drag to orbit  ·  Right-drag to pan  ·  F1 for more";
-  if (studio.tool == Tool::kResize) return "Drag the ring to resize, or a square to stretch";
-  if (studio.tool == Tool::kRotate) return "Drag a ring to rotate  ·  Hold Ctrl to snap";
-  return "Drag it to move  ·  Right-click the surface to add or carve there";
 }
 
 }  // namespace
@@ -143,34 +82,30 @@ void Viewport::draw(Studio& studio, const Readings& readings) {
                              ImGuiButtonFlags_MouseButtonMiddle);
   ui::reportArea("view", corner, {corner.x + size.x, corner.y + size.y});
   const bool hovered = ImGui::IsItemHovered();
+  const bool held = ImGui::IsItemActive();
   if (ImGui::IsItemActivated()) press(studio, project());
-  if (ImGui::IsItemActive()) {
-    dragged_ |= glm::distance(mouse(), pressed_at_) > px(3);
-    if (dragged_) steer(studio, project());
-  }
   if (ImGui::IsItemDeactivated()) release(studio, project());
   if (hovered && ImGui::GetIO().MouseWheel != 0) zoom(document, ImGui::GetIO().MouseWheel);
+  dragged_ |= held && glm::distance(mousePixel(), pressed_at_) > px(3);
+
+  std::string amount;
+  if (held && dragged_ && drag_ && drag_document_ == studio.documents_opened) {
+    const bool snap = studio.snap != ImGui::GetIO().KeyCtrl;
+    amount = drag_(document, mousePixel(), snap ? gridOnShow(studio).step : 0);
+  } else if (held && dragged_) {
+    steer(studio, project());
+  }
 
   const Projection projection = project();
   drawLimits(document, projection);
-  if (carversShown(studio)) drawCarvers(document, projection);
+  if (cuttersShown(studio)) drawCutters(document, projection);
   drawSelection(document, projection);
-  if (const auto gizmo = gizmoFor(studio, projection)) {
-    gizmo->draw(drag_ ? drag_->handle : hovered ? gizmo->handleAt(mouse()) : std::nullopt);
-  }
-  if (studio.messages.empty()) {
-    drawPill(hintFor(studio, readings.feed), {corner.x + size.x / 2, corner.y + size.y - px(10)},
-             {0.5F, 1}, ui::rgb(0xc3c8d6));
-  }
-  const std::optional<double> progress = readings.feed.progress();
-  if (progress ||
-      (readings.feed.busy() && readings.feed.status().options.samples != document.samples)) {
-    const std::string words =
-        progress ? "Meshing… " + std::to_string(std::lround(100 * *progress)) + "%" : "Meshing…";
-    drawPill(words.c_str(), {corner.x + size.x - px(10), corner.y + px(13)}, {1, 0},
+  Handles(document, studio.tool, projection)
+      .draw(hovered && !held ? std::optional(mousePixel()) : std::nullopt);
+  if (!amount.empty())
+    drawPill(amount, toImGui(mousePixel() + glm::dvec2(px(16), px(16))), {0, 0},
              ui::color::kWarning);
-  }
-  drawToolbar(studio);
+  drawViewControls(studio, readings);
   drawContextMenu(studio);
 }
 
@@ -179,50 +114,52 @@ void Viewport::press(Studio& studio, const Projection& projection) {
        {ImGuiMouseButton_Middle, ImGuiMouseButton_Right, ImGuiMouseButton_Left}) {
     if (ImGui::IsMouseClicked(button)) button_ = button;
   }
-  pressed_at_ = mouse();
-  dragged_ = false;
-  const std::optional<Gizmo> gizmo = gizmoFor(studio, projection);
-  if (!gizmo || button_ != ImGuiMouseButton_Left || ImGui::GetIO().KeyShift) return;
-  std::optional<int> handle = gizmo->handleAt(mouse());
-  glm::dvec3 image(1);
-  if (!handle && studio.tool == Tool::kMove) {
+  Document& document = studio.document;
+  pressed_at_ = mousePixel();
+  dragged_ = boxing_ = on_handle_ = false;
+  drag_document_ = studio.documents_opened;
+  if (button_ != ImGuiMouseButton_Left || ImGui::GetIO().KeyShift || !document.isScene()) return;
+  const Handles handles(document, studio.tool, projection);
+  drag_ = handles.grab(document, pressed_at_);
+  // A click on a curve's point chooses it, and must not go on to what lies under it.
+  on_handle_ =
+      drag_ && document.selection.size() == 1 && document.active()->shape == ShapeKind::kCurve;
+  if (!drag_ && studio.tool == Tool::kMove && !document.selection.empty() &&
+      badgeUnderMouse(studio, projection).empty()) {
     const std::optional<Hit> hit = hitUnderMouse(studio, projection);
-    if (elementUnderMouse(studio, projection, hit) != studio.document.selected) return;
-    handle = Gizmo::kFreeHandle;
-    image = hit.value_or(Hit{}).image;
+    if (hit) drag_ = handles.grabBody(document, pressed_at_, *hit);
   }
-  if (!handle) return;
-  drag_.emplace(Drag{*gizmo, *handle, studio.document.selected, image});
-  studio.playing = false;
+  boxing_ = !drag_ && ImGui::GetIO().KeyCtrl;
+  if (drag_ || boxing_) studio.playing = false;
 }
 
 void Viewport::steer(Studio& studio, const Projection& projection) const {
   const ImGuiIO& io = ImGui::GetIO();
   Camera& camera = studio.document.camera;
-  if (drag_) {
-    Element* element = studio.document.selection();
-    if (element != nullptr && drag_->element == studio.document.selected) {
-      *element =
-          drag_->gizmo.dragged(drag_->handle, pressed_at_, mouse(), io.KeyCtrl, drag_->image);
-    }
+  if (boxing_) {
+    const ImVec2 min = toImGui(glm::min(pressed_at_, mousePixel()));
+    const ImVec2 max = toImGui(glm::max(pressed_at_, mousePixel()));
+    ImGui::GetWindowDrawList()->AddRectFilled(min, max, ui::rgb(0x6c9bff, 40));
+    ImGui::GetWindowDrawList()->AddRect(min, max, ui::color::kAccent);
   } else if (button_ == ImGuiMouseButton_Right || io.KeyShift) {
-    const glm::dvec3 target = viewer::toGlm(camera.target);
+    const glm::dvec3 target = toGlm(camera.target);
     camera.target =
         toVec3(target + projection.axes() * glm::dvec3(-io.MouseDelta.x, io.MouseDelta.y, 0) *
                             projection.pixelSize(target));
   } else {
     const double per_pixel = kOrbitDegrees * 100 / px(100);
+    if (std::exchange(studio.orthographic_until_orbit, false)) camera.orthographic = false;
     camera.orbit(-io.MouseDelta.x * per_pixel, io.MouseDelta.y * per_pixel);
   }
 }
 
 void Viewport::release(Studio& studio, const Projection& projection) {
-  drag_.reset();
-  if (dragged_ || !studio.document.isEditable()) return;
+  drag_ = {};
+  if (dragged_ && boxing_) selectInBox(studio.document, projection, pressed_at_, mousePixel());
+  if (dragged_ || on_handle_ || !studio.document.isScene()) return;
   if (button_ == ImGuiMouseButton_Left) {
-    studio.document.selected =
-        elementUnderMouse(studio, projection, hitUnderMouse(studio, projection));
-    if (studio.document.selected >= 0) studio.playing = false;
+    selectUnderMouse(studio, projection);
+    if (!studio.document.selection.empty()) studio.playing = false;
   } else if (button_ == ImGuiMouseButton_Right) {
     menu_hit_ = hitUnderMouse(studio, projection);
     if (!menu_hit_) return;
@@ -233,19 +170,27 @@ void Viewport::release(Studio& studio, const Projection& projection) {
 
 void Viewport::drawContextMenu(Studio& studio) const {
   if (!ImGui::BeginPopup(kContextMenu)) return;
-  for (bool carve : {false, true}) {
-    if (carve) ImGui::SameLine(0, px(10));
-    ImGui::PushID(carve);
+  struct Column {
+    Operation op;
+    const char* title;
+    ImU32 tint;
+  };
+  const SceneKind kind = studio.document.content.scene.kind;
+  for (const Column& column : {Column{Operation::kAdd, "Add here", ui::color::kAccent},
+                               Column{Operation::kSubtract, "Carve here", ui::color::kError},
+                               Column{Operation::kPaint, "Paint here", ui::color::kWarning}}) {
+    if (column.op == Operation::kPaint && kind != SceneKind::kSolids) continue;
+    if (column.op != Operation::kAdd) ImGui::SameLine(0, px(10));
+    ImGui::PushID(column.title);
     ImGui::BeginGroup();
-    const std::string title = carve ? "Carve here" : "Add here";
-    ui::text(title, carve ? ui::color::kError : ui::color::kAccent, ui::Font::kStrong);
-    for (int shape = 0; shape < std::ssize(kShapeNames); ++shape) {
-      if (ImGui::Selectable(kShapeNames[shape], false, 0, {px(84), 0}) && menu_hit_) {
-        studio.later([shape, carve, hit = *menu_hit_](Studio& s) {
-          addAt(s.document, static_cast<Shape>(shape), hit, carve);
+    ui::text(column.title, column.tint, ui::Font::kStrong);
+    for (const Shape shape : shapesFor(kind)) {
+      if (ImGui::Selectable(nameOf(shape), false, 0, {px(84), 0}) && menu_hit_) {
+        studio.later([shape, op = column.op, hit = *menu_hit_](Studio& s) {
+          addAt(s.document, shape, hit, op);
         });
       }
-      ui::reportWidget(title + "/" + kShapeNames[shape]);
+      ui::reportWidget(column.title + std::string("/") + nameOf(shape));
     }
     ImGui::EndGroup();
     ImGui::PopID();

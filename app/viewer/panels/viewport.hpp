@@ -3,8 +3,7 @@
 
 #include <optional>
 
-#include "app/viewer/model/picking.hpp"
-#include "app/viewer/panels/gizmo.hpp"
+#include "app/viewer/panels/handles.hpp"
 #include "app/viewer/panels/panels.hpp"
 
 namespace metamarch::viewer {
@@ -15,13 +14,6 @@ class Viewport {
   void draw(Studio& studio, const Readings& readings);
 
  private:
-  struct Drag {
-    Gizmo gizmo;
-    int handle;
-    int element;
-    glm::dvec3 image;
-  };
-
   void press(Studio& studio, const Projection& projection);
   void release(Studio& studio, const Projection& projection);
   void steer(Studio& studio, const Projection& projection) const;
@@ -30,7 +22,10 @@ class Viewport {
   ImGuiMouseButton button_ = ImGuiMouseButton_Left;
   glm::dvec2 pressed_at_{};
   bool dragged_ = false;  ///< Whether the mouse has moved too far for a click.
-  std::optional<Drag> drag_;
+  bool boxing_ = false;   ///< Whether dragging draws a box to select with.
+  bool on_handle_ = false;
+  Drag drag_;
+  int drag_document_ = 0;  ///< Studio::documents_opened when it began.
   std::optional<Hit> menu_hit_;
 };
 

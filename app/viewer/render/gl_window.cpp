@@ -14,7 +14,6 @@ namespace metamarch::viewer {
 namespace {
 
 constexpr glm::ivec2 kUsualSize{1440, 900};
-constexpr glm::ivec2 kSmallestSize{800, 500};
 
 bool driverIs(std::string_view name) {
   return SDL_GetCurrentVideoDriver() == name;
@@ -61,8 +60,7 @@ float findDesktopScale() {
   return known ? std::max(dpi / 96 - 0.1F, 1.0F) : 1;
 }
 
-glm::ivec2 sizeForDisplay(float scale) {
-  const glm::ivec2 wanted(glm::vec2(kUsualSize) * scale);
+glm::ivec2 withinDisplay(glm::ivec2 wanted) {
   SDL_Rect usable;
   if (!hasScreen() || SDL_GetDisplayUsableBounds(0, &usable) != 0) return wanted;
   return glm::min(wanted, {usable.w, usable.h});
@@ -104,8 +102,7 @@ GlWindow::GlWindow(Mode mode, std::optional<glm::ivec2> size) {
                   ". Without a GPU it needs Mesa (libegl1, libegl-mesa0 and libgl1-mesa-dri)");
   }
   renderer_ = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
-  SDL_SetWindowMinimumSize(handle(), std::min(kSmallestSize.x, size.value_or(kUsualSize).x),
-                           std::min(kSmallestSize.y, size.value_or(kUsualSize).y));
+  asked_size_ = size;
 }
 
 std::string GlWindow::tryDriver(const char* driver, Mode mode, std::optional<glm::ivec2> size) {
@@ -116,7 +113,7 @@ std::string GlWindow::tryDriver(const char* driver, Mode mode, std::optional<glm
     return "there is no display";
   askForContext();
   desktop_scale_ = std::clamp(findDesktopScale(), 0.75F, 4.0F);
-  const glm::ivec2 sides = size ? *size : sizeForDisplay(desktop_scale_);
+  const glm::ivec2 sides = size ? *size : withinDisplay(glm::vec2(kUsualSize) * desktop_scale_);
   const Uint32 flags = mode == Mode::kOffScreen ? SDL_WINDOW_HIDDEN
                                                 : SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
   window_.reset(SDL_CreateWindow("metamarch", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
@@ -143,6 +140,16 @@ float GlWindow::displayScale() const {
   SDL_GL_GetDrawableSize(handle(), &pixels, nullptr);
   const float scale = desktop_scale_ * pixels / std::max(points, 1);
   return std::clamp(std::round(scale * 4) / 4, 0.75F, 4.0F);
+}
+
+void GlWindow::setLeastSize(float scale) const {
+  int points = 1;
+  int pixels = 1;
+  SDL_GetWindowSize(handle(), &points, nullptr);
+  SDL_GL_GetDrawableSize(handle(), &pixels, nullptr);
+  const glm::ivec2 wanted(glm::vec2(kLeastSize) * (scale * points / std::max(pixels, 1)));
+  const glm::ivec2 least = glm::min(withinDisplay(wanted), asked_size_.value_or(wanted));
+  SDL_SetWindowMinimumSize(handle(), least.x, least.y);
 }
 
 double GlWindow::refreshMs() const {

@@ -10,6 +10,9 @@
 
 namespace metamarch::viewer {
 
+/// What the interface needs, in pixels at a scale of 100%.
+inline constexpr glm::ivec2 kLeastSize{840, 480};
+
 class GlWindow {
  public:
   enum class Mode {
@@ -28,6 +31,9 @@ class GlWindow {
   /// How much larger than at 96 dots per inch the desktop draws things, to the nearest quarter.
   float displayScale() const;
   double refreshMs() const;
+  /// Keeps the window large enough for an interface of this scale, as far as the display and the
+  /// size that it was asked to have allow.
+  void setLeastSize(float scale) const;
 
  private:
   struct Video {
@@ -45,6 +51,7 @@ class GlWindow {
   std::unique_ptr<void, decltype(&SDL_GL_DeleteContext)> context_{nullptr, SDL_GL_DeleteContext};
   std::string renderer_;
   float desktop_scale_ = 1;
+  std::optional<glm::ivec2> asked_size_;
 };
 
 }  // namespace metamarch::viewer

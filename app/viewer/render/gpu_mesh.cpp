@@ -4,6 +4,8 @@
 #include <array>
 #include <span>
 
+#include "app/viewer/model/maths.hpp"
+
 namespace metamarch::viewer {
 namespace {
 
@@ -63,6 +65,20 @@ void GpuMesh::upload(const Mesh& mesh, const MeshInfo& info) {
   fill(buffers_[kColors], mesh.colors);
   fill(buffers_[kTriangles], mesh.triangles);
   info_ = info;
+}
+
+std::optional<Box> GpuMesh::measure() const {
+  if (info_.vertices == 0) return std::nullopt;
+  Box box = kNoBox;
+  std::vector<Vec3f> batch;
+  glBindBuffer(GL_ARRAY_BUFFER, buffers_[kPositions]);
+  for (std::size_t first = 0; first < info_.vertices; first += batch.size()) {
+    batch.resize(std::min<std::size_t>(info_.vertices - first, 1 << 20));
+    glGetBufferSubData(GL_ARRAY_BUFFER, first * sizeof(Vec3f), std::span(batch).size_bytes(),
+                       batch.data());
+    for (const Vec3f& p : batch) include(box, toGlm(info_.origin) + glm::dvec3(p[0], p[1], p[2]));
+  }
+  return box;
 }
 
 void GpuMesh::draw(Color color) const {

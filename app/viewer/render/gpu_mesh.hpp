@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 
 #include "app/ui/gl.hpp"
 #include "metamarch/mesher.hpp"
@@ -24,6 +25,9 @@ class GpuMesh {
 
   /// Draws with the current program. `color` stands in if the mesh has none.
   void draw(Color color = {}) const;
+
+  /// Reads the vertices back to find their box.
+  std::optional<Box> measure() const;
 
   const MeshInfo& info() const { return info_; }
   GLuint buffer(int array) const { return buffers_[array]; }

@@ -55,6 +55,7 @@ void Renderer::addPasses(const GpuMesh& mesh, int count) {
     drawGeometry(mesh);
     drawOcclusion();
     shade();
+    drawGuides();
     passes_ == 0 ? smoothEdges() : accumulate();
     ++passes_;
   }
@@ -63,6 +64,16 @@ void Renderer::addPasses(const GpuMesh& mesh, int count) {
     output_.copyFrom(average_, GL_COLOR_BUFFER_BIT);
   }
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+void Renderer::drawMesh(const GpuMesh& mesh) const {
+  if (shot_.section != Shot().section) glEnable(GL_CLIP_DISTANCE0);
+  mesh.draw(shot_.look.color);
+  glDisable(GL_CLIP_DISTANCE0);
+}
+
+bool Renderer::culls() const {
+  return shot_.closed && shot_.section == Shot().section;
 }
 
 GLuint Renderer::use(const char* vertex, const char* fragment, const std::string& defines) {
@@ -100,16 +111,16 @@ void Renderer::fillSubject(const char* fragment, const std::string& defines) {
 void Renderer::drawShadows(const GpuMesh& mesh) {
   const int side = settingsOf(shot_.quality).shadow_size;
   glEnable(GL_DEPTH_TEST);
-  if (shot_.closed) glEnable(GL_CULL_FACE);
+  culls() ? glEnable(GL_CULL_FACE) : glDisable(GL_CULL_FACE);
   clear(key_shadow_, glm::ivec2(side));
   use("key_shadow.vert", "key_shadow.frag");
-  mesh.draw();
+  drawMesh(mesh);
 
   const glm::ivec2 ground_size(side / 4);
   clear(ground_shadow_, ground_size);
   if (!shot_.look.ground) return;
   use("ground_shadow.vert", "ground_shadow.frag");
-  mesh.draw();
+  drawMesh(mesh);
   glDisable(GL_DEPTH_TEST);
   Target* from = &ground_shadow_;
   Target* to = &ground_spare_;
@@ -124,26 +135,28 @@ void Renderer::drawShadows(const GpuMesh& mesh) {
 }
 
 void Renderer::drawGeometry(const GpuMesh& mesh) {
-  use("geometry.vert", "geometry.frag");
+  const bool capped = shot_.closed && !culls();
+  use("geometry.vert", "geometry.frag",
+      std::string(capped ? "#define CAPPED\n" : "") + (shot_.creased ? "#define CREASED\n" : ""));
   glEnable(GL_DEPTH_TEST);
   if (shot_.look.material == Material::kGlass) {
     clear(back_, shot_.size);
     glEnable(GL_CULL_FACE);
     glCullFace(GL_FRONT);
-    mesh.draw();
+    drawMesh(mesh);
     glCullFace(GL_BACK);
   }
   clear(front_, shot_.size);
-  shot_.closed ? glEnable(GL_CULL_FACE) : glDisable(GL_CULL_FACE);
+  culls() ? glEnable(GL_CULL_FACE) : glDisable(GL_CULL_FACE);
   glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
-  mesh.draw(shot_.look.color);
+  drawMesh(mesh);
   if (shot_.look.wireframe) {
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_TRUE);
     glDepthMask(GL_FALSE);
     glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     glEnable(GL_POLYGON_OFFSET_LINE);
     glPolygonOffset(-1, -4);
-    mesh.draw();
+    drawMesh(mesh);
     glDisable(GL_POLYGON_OFFSET_LINE);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     glDepthMask(GL_TRUE);
@@ -180,6 +193,17 @@ void Renderer::shade() {
   const Material material = shot_.look.material;
   const std::string name = kMaterialNames[static_cast<int>(material)];
   fillSubject("surface.frag", material == Material::kNormals ? "" : "#define MATERIAL " + name);
+}
+
+void Renderer::drawGuides() {
+  const std::string defines = guides_.definesFor(shot_);
+  if (defines.empty()) return;
+  guides_.setUniforms(use("fullscreen.vert", "guides.frag", defines), shot_);
+  bindTexture(kPicture, guides_.texture());
+  glEnable(GL_BLEND);
+  glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+  fillTarget("guides.frag", defines);
+  glDisable(GL_BLEND);
 }
 
 /// A moving picture never gets a second pass, so the average is not begun until there is one.

@@ -9,7 +9,7 @@
 #include <string>
 
 #include "app/viewer/render/gpu_mesh.hpp"
-#include "app/viewer/render/shot.hpp"
+#include "app/viewer/render/guide_layer.hpp"
 #include "app/viewer/render/target.hpp"
 
 namespace metamarch::viewer {
@@ -31,16 +31,21 @@ class Renderer {
   /// Adds passes to the picture. Throws Error if there is no memory for it.
   void addPasses(const GpuMesh& mesh, int count);
 
+  GuideLayer& guides() { return guides_; }
   const Shot& shot() const { return shot_; }
   int passes() const { return passes_; }
   /// sRGB, with premultiplied alpha.
   const Target& picture() const { return output_; }
 
  private:
+  void drawMesh(const GpuMesh& mesh) const;
   void drawShadows(const GpuMesh& mesh);
   void drawGeometry(const GpuMesh& mesh);
   void drawOcclusion();
   void shade();
+  void drawGuides();
+  /// Whether back faces can be skipped. A section shows them as its cut face.
+  bool culls() const;
   void smoothEdges();
   void accumulate();
 
@@ -53,6 +58,7 @@ class Renderer {
   Shot shot_;
   int passes_ = 0;
   std::map<std::string, gl::Program> programs_;
+  GuideLayer guides_;
   gl::Buffer uniforms_;
   gl::VertexArray no_vertices_;
   Target key_shadow_{{GL_DEPTH_COMPONENT24}, GL_NEAREST};

@@ -13,7 +13,11 @@ struct Shot {
   glm::ivec2 size{1};
   Quality quality = Quality::kGood;
   bool transparent = false;
-  bool closed = true;  ///< Whether the mesh is, so that its back faces can be skipped.
+  bool closed = true;              ///< Whether the mesh is, so that its back faces can be skipped.
+  bool creased = false;            ///< Whether it has sharp edges, which smooth shading would blur.
+  glm::dvec4 section{0, 0, 0, 1};  ///< Document::sectionPlane.
+  std::optional<GridGuide> grid{};
+  std::optional<Reference> reference{};
   bool operator==(const Shot&) const = default;
 };
 
@@ -21,16 +25,22 @@ struct Shot {
 struct FrameUniforms {
   glm::mat4 model;
   glm::mat4 camera;
+  glm::mat4 origins;
   glm::mat4 rays;
   glm::mat4 key_frame;
   glm::vec4 backdrop;
-  glm::vec3 eye;
+  glm::vec4 section;
   float near;
   float floor;
   float ground;
   float seed;
   float wire;
+  float crease;
+  glm::vec2 padding{};
 };
+
+/// To the space that shaders/frame.glsl describes.
+glm::dmat4 studioFromWorld(const Shot& shot);
 
 /// Each pass after the first shifts the picture by a different fraction of a pixel.
 FrameUniforms frameUniforms(const Shot& shot, const MeshInfo& mesh, int pass);
