@@ -12,7 +12,8 @@ import subprocess
 import tempfile
 import time
 import unittest
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -145,6 +146,16 @@ class Window:
             self.xdotool(*step)
         self.act(1, "mouseup", str(button))
 
+    def drag_to(self, target: str | Point, end: str | Point) -> None:
+        (x, y), (end_x, end_y) = self.centre(target), self.centre(end)
+        self.drag((x, y), (end_x - x, end_y - y))
+
+    @contextmanager
+    def holding(self, modifier: str) -> Iterator[None]:
+        self.xdotool("keydown", modifier)
+        yield
+        self.xdotool("keyup", modifier)
+
     def scroll(self, target: str | Point, notches: int) -> None:
         """Turns the wheel: down for positive notches."""
         wheel = [
@@ -169,6 +180,10 @@ class Window:
         """Clicks a number, types over it and presses Return."""
         self.click(field)
         self.enter(text)
+
+    def fill_all(self, fields: dict[str, object]) -> None:
+        for field, value in fields.items():
+            self.fill(field, str(value))
 
     def enter(self, text: str) -> None:
         self.type(text)
