@@ -31,6 +31,6 @@ for material in glossy clay chrome glass toon normals; do
 done
 picture wireframe.jpg 480x420 classic --samples 40 --wireframe --material clay
 
-METAMARCH_SCALE=1 "$program" view lava-lamp --samples 256 --frames 30 --time 3 --quality best \
+METAMARCH_SCALE=1 "$program" view dinosaur --samples 256 --frames 30 --quality best \
   --size 1280x760 --screenshot "$work/last.png"
 keep window.jpg

@@ -1,5 +1,6 @@
 """3MF and --height-mm, as a slicer takes them."""
 
+import json
 import unittest
 
 import numpy as np
@@ -69,6 +70,16 @@ class Printing(ProgramTest):
             self.assertLess(max(np.delete(result["bbox_max"], axis)), 12)
         self.export("snowman.json", "a.glb", "--height-mm", 30)
         self.assertAlmostEqual(read_glb(self.folder / "a.glb")[1]["POSITION"][:, 1].max(), 0.03)
+
+    def test_a_scenes_units_become_those_of_the_format(self) -> None:
+        cube = {"shape": "box", "size": [2, 2, 2]}
+        scene = {"version": 2, "kind": "solids", "units": "in", "elements": [cube]}
+        (self.folder / "cube.json").write_text(json.dumps(scene))
+        for name in ("a.stl", "a.glb", "a.ply"):
+            self.export("cube.json", name, "--samples", 32)
+        self.assert_near(self.sizes("a.stl"), [50.8] * 3, 0.02)
+        self.assert_near(read_glb(self.folder / "a.glb")[1]["POSITION"].max(0), [0.0254] * 3, 1e-5)
+        self.assert_near(columns(read_ply(self.folder / "a.ply")[0]).max(0), [1] * 3, 1e-3)
 
     def test_a_files_units_become_millimetres(self) -> None:
         for unit, millimetres in (("mm", 1), ("cm", 10), ("cubits", 1)):
