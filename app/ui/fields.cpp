@@ -226,7 +226,7 @@ bool number(const char* label, double& value, const Range& range, std::string_vi
 bool numberBox(const std::string& name, double& value, const Range& range, float width,
                std::string_view tip) {
   const auto width_at = [&](int digits) {
-    return sizeOfText(showNumber(value, digits) + range.unit).x + px(6);
+    return sizeOfText(showNumber(value, digits) + (range.shows_unit ? range.unit : "")).x + px(6);
   };
   // A long number is drawn smaller, and then with fewer digits.
   int digits = digitsFor(value, range);
@@ -255,10 +255,12 @@ bool vector(const char* label, Vec3& value, const Range& range, std::string_view
   fieldLabel(label);
   const float gap = px(2);
   const float width = std::floor((ImGui::GetContentRegionAvail().x - 2 * gap) / 3);
+  Range part = range;
+  part.shows_unit = !range.unit.starts_with(' ');  // There is no room for a word.
   bool changed = false;
   for (int axis = 0; axis < 3; ++axis) {
     if (axis > 0) ImGui::SameLine(0, gap);
-    changed |= numberBox(std::string(label) + '/' + "xyz"[axis], value[axis], range, width, tip);
+    changed |= numberBox(std::string(label) + '/' + "xyz"[axis], value[axis], part, width, tip);
     const ImVec2 min = ImGui::GetItemRectMin();
     ImGui::GetWindowDrawList()->AddRectFilled({min.x, min.y + px(6)},
                                               {min.x + px(2), ImGui::GetItemRectMax().y - px(6)},

@@ -22,8 +22,10 @@ std::string withoutCommas(const std::string& text, bool whole) {
     const std::size_t end = std::min(text.find_first_not_of(kDigits, at + 1), text.size());
     if (text[at] != ',') {
       result += text[at];
-    } else if (!whole || end != at + 4) {
+    } else if (end != at + 4 || result.empty() || result == "0" || result == "-0") {
       result += '.';
+    } else if (!whole) {
+      return {};  // 1,250 could be meant either way.
     }
   }
   return result;
@@ -55,7 +57,8 @@ int digitsFor(double value, const Range& range) {
 
 std::string formatOf(int digits, const Range& range) {
   std::string format = range.whole ? "%.0f" : "%." + std::to_string(digits) + 'g';
-  for (const char letter : range.unit) format.append(letter == '%' ? 2 : 1, letter);
+  for (const char letter : range.shows_unit ? range.unit : "")
+    format.append(letter == '%' ? 2 : 1, letter);
   return format;
 }
 

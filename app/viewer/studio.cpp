@@ -76,6 +76,10 @@ void Studio::greetDocument() {
   playing = document.moves() && document.time == 0 && !document.starts_paused;
   if (playing) document.time = document.opening_time;
   orthographic_until_orbit = false;
+  // A built-in scene of solids is there to be admired first.
+  const Scene& scene = document.content.scene;
+  show_cutters =
+      scene.kind != SceneKind::kSolids || scene.elements.empty() || !document.path().empty();
   autosaved_revision_ = document.revision();
   // Data has sizes of its own, and so has a scene with units. They are kept unless the user asks.
   export_choices.resize = document.data() == nullptr && document.units().empty();

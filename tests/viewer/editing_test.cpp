@@ -68,6 +68,38 @@ TEST(Ungrouping, RefusesToLoseKeys) {
   EXPECT_EQ(document.content.scene, before);
 }
 
+TEST(Ungrouping, RefusesToLetAMemberIntersectWithTheRest) {
+  Document document = Document::open("teapot");
+  selectAll(document);
+  EXPECT_THAT([&] { ungroupSelection(document); },
+              ThrowsMessage<Error>(HasSubstr("“lid” has a member that intersects")));
+}
+
+TEST(Grouping, KeepsWhatIntersectsDoingSo) {
+  Document document = documentOf(R"({"shape": "sphere", "radius": 5},
+      {"shape": "box", "op": "intersect", "size": [9, 2, 9], "position": [1, 0, 0]},
+      {"shape": "cylinder", "op": "intersect", "radius": 3, "height": 9})");
+  const Scene original = document.content.scene;
+  const std::vector<float> before = fieldOf(document);
+  choose(document, {{1}, {2}});
+  groupSelection(document);
+  EXPECT_THAT(fieldOf(document), Pointwise(FloatNear(1e-3F), before));
+  ungroupSelection(document);
+  EXPECT_EQ(document.content.scene, original);
+}
+
+TEST(Effect, KeepsAColourOfItsOwnAndLeavesMembersAlone) {
+  Document document = documentOf(R"({"shape": "sphere", "radius": 2, "color": "#00ff00"},
+      {"shape": "group", "color": "#0000ff", "elements": [{"shape": "sphere", "radius": 1}]},
+      {"shape": "sphere", "radius": 1, "color": "#00ff00"})");
+  const std::vector<Element>& elements = document.content.scene.elements;
+  choose(document, {{1}, {1, 0}, {2}});
+  setEffectOfSelection(document, Operation::kSubtract);
+  EXPECT_EQ(elements[1].color, (Color{0, 0, 255}));
+  EXPECT_EQ(elements[1].elements[0].op, Operation::kAdd);
+  EXPECT_EQ(elements[2].color, std::nullopt);
+}
+
 TEST(Grouping, KeepsBlendsMirrorsAndCutsAndIsUndoneByUngrouping) {
   Document document = documentOf(R"(
       {"shape": "sphere", "radius": 3},
@@ -113,8 +145,8 @@ TEST(Grouping, PastTheLimitIsTakenBack) {
 }
 
 TEST(Moving, IntoAGroupKeepsThePlaceInTheWorldAndTheFolds) {
-  Document document =
-      documentOf(R"({"shape": "torus", "radius": 2, "tube": 0.5, "position": [1, 0, 3]},
+  Document document = documentOf(
+      R"({"shape": "torus", "radius": 2, "tube": 0.5, "position": [1, 0, 3], "repeat": {"count": 3, "turn": 120}},
       {"shape": "group", "position": [2, 1, 0], "rotation": [1, 2, 3, 4], "scale": 2, "elements": [{"shape": "sphere", "radius": 1}]})");
   const std::vector<float> before = fieldOf(document);
   document.folded = {{1}};
@@ -125,7 +157,7 @@ TEST(Moving, IntoAGroupKeepsThePlaceInTheWorldAndTheFolds) {
   EXPECT_THAT(fieldOf(document), Pointwise(FloatNear(1e-3F), before));
   choose(document, {{0}});
   moveSelection(document, {0, 0});
-  EXPECT_EQ(countElements(document.content.scene), 3U);
+  EXPECT_EQ(countElements(document.content.scene), 4U);
 }
 
 TEST(Pasting, ConvertsUnitsAndRefusesWhatDoesNotFit) {
@@ -164,6 +196,10 @@ TEST(Keys, TheEndOfALoopCanBeEditedAndPlayingWraps) {
   EXPECT_EQ(ensureKey(element, document.now()).time, 3);
   document.advance(0.5);
   EXPECT_EQ(document.time, 0.5);
+  ensureKey(element, 4);
+  document.content.scene.elements = {element};
+  fitKeysInLoop(document.content.scene);
+  EXPECT_EQ(document.content.scene.elements[0].keys[0].time, 2.25);
 }
 
 TEST(Picking, FindsCuttersPaintAndCopiesAndSeesThroughASection) {

@@ -18,7 +18,8 @@ TEST(Numbers, ReadSumsCommasAndTheirOwnUnit) {
 }
 
 TEST(Numbers, RefuseAllElse) {
-  for (const char* text : {"", "80/", "1/0", "0/0", "12abc", "1 000", "1.2.3", "4 cm", "101", "-1"})
+  for (const char* text :
+       {"", "80/", "1/0", "0/0", "12abc", "1 000", "1,000", "1.2.3", "4 cm", "101", "-1"})
     EXPECT_EQ(readNumber(text, {.min = 0, .max = 100, .unit = " mm"}), std::nullopt) << text;
 }
 

@@ -84,6 +84,16 @@ class SolidsTest(WindowTest):
         heights = [element.get("position", [0, 0, 0])[1] for element in self.save(window)]
         self.assertEqual([round(height) for height in heights], [0, 10, 10])
 
+    def test_a_mirrored_scene_is_moved_in_one_piece(self) -> None:
+        window = self.open_row()
+        window.click("element/0")
+        window.key("m", "ctrl+a")
+        window.wait_for("size", "42 × 10 × 10 mm")
+        window.drag("handle/x", (60, 0))
+        window.wait_idle()
+        self.assertEqual(window.value("size"), "42 × 10 × 10 mm")
+        self.assertEqual(self.names(window), [["a", "b", "c"]])
+
     def test_copies_go_between_windows(self) -> None:
         first = self.open_row()
         first.click("element/2")
@@ -138,6 +148,10 @@ class SolidsTest(WindowTest):
         window.click("element/0")
         window.click("Add or remove a key")
         window.fill_all({"Time": 1, "Position/y": 9})
+        window.fill("Time", "0.5")
+        window.click("Position/y")
+        window.type("7")
+        window.key("Escape")  # That must leave no key.
         window.drag("key/0", (300, 0))
         keys = self.save(window)[0]["keys"]
         self.assertEqual([(key["time"], key["position"][1]) for key in keys], [(0.99, 0), (1, 9)])

@@ -58,7 +58,7 @@ glm::dvec3 placeBeside(const Document& document, const Box& base, const Box& own
 void addTo(Document& document, const Path& list, const Element& element) {
   Scene& scene = document.content.scene;
   insertAt(document, childOf(list, membersOf(scene, list).size()),
-           carried(element, glm::inverse(worldFrame(scene, list, document.now()))));
+           {carried(element, glm::inverse(worldFrame(scene, list, document.now())))});
 }
 
 /// The list of the innermost group round the path, so that a detail moves with it. A group that
@@ -91,6 +91,8 @@ void addOnTop(Document& document, Shape shape) {
   const double size =
       share * sizeOf(base) > 0 ? share * sizeOf(base) : 0.3 * sizeOf(document.subject());
   Element element = elementFor(scene, shape, size, kBodyStrength);
+  if (scene.kind == SceneKind::kSolids && document.camera.z_up)
+    element.rotation = toQuaternion(glm::angleAxis(glm::half_pi<double>(), glm::dvec3(1, 0, 0)));
   for (const Element& other : scene.elements) {
     if (other.color && other.op == Operation::kAdd) element.color = other.color;
   }
@@ -113,8 +115,8 @@ void addAt(Document& document, Shape shape, const Hit& hit, Operation op) {
   // A curve is a limb or a tail rather than a detail.
   Element element =
       elementFor(scene, shape, shape == Shape::kCurve ? 3.5 * size : size, kDetailStrength);
-  if (host.op == Operation::kAdd) element.color = host.color;
   setEffect(element, op);
+  if (host.op == Operation::kAdd && op == Operation::kAdd) element.color = host.color;
   if (op == Operation::kPaint) element.color = latestPaint(scene).value_or(kFirstPaint);
 
   // It swings as its host does, so that it stays on the spot.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 #include <iterator>
+#include <utility>
 
 #include "app/viewer/model/placing.hpp"
 #include "app/viewer/model/shapes.hpp"
@@ -25,8 +26,8 @@ std::vector<Element> selectionIn(const Document& document, const glm::dmat4& fra
   std::vector<Element> elements;
   for (const Path& path : document.selection.roots()) {
     const glm::dmat4 own = worldFrame(scene, parentOf(path), document.now());
-    append(elements, own == frame ? std::vector{*find(scene, path)}
-                                  : carried(*find(scene, path), glm::inverse(frame) * own));
+    elements.push_back(own == frame ? *find(scene, path)
+                                    : carried(*find(scene, path), glm::inverse(frame) * own));
   }
   return elements;
 }
@@ -73,20 +74,32 @@ glm::dvec3 pivotFor(const Document& document, const std::vector<Element>& member
   return pivot;
 }
 
-/// A group joins the rest as its first member did, and cutters that are grouped go on cutting.
+/// The softest blend among the members that add.
+double blendOf(const std::vector<Element>& members) {
+  double blend = 0;
+  for (const Element& member : members) {
+    if (member.op == Operation::kAdd) blend = std::max(blend, member.blend);
+  }
+  return blend;
+}
+
+/// A group joins the rest as softly as its members did, and cutters that are grouped go on cutting.
 void takeOverJoint(Element& group) {
   std::vector<Element>& members = group.elements;
-  group.blend = members[0].blend;
   const Operation op = members[0].op;
-  if (op == Operation::kIntersect ||
-      std::ranges::count(members, op, &Element::op) < std::ssize(members))
-    return;
-  group.op = op;
-  for (Element& member : members) member.op = Operation::kAdd;
+  if (std::ranges::count(members, op, &Element::op) == std::ssize(members)) {
+    group.op = op;
+    // To intersect with each is to intersect with what they have in common.
+    for (Element& member :
+         std::span(members).first(op == Operation::kIntersect ? 1 : members.size()))
+      member.op = Operation::kAdd;
+  }
+  group.blend = blendOf(members);
 }
 
 /// The members of a group, for its parent's list.
-std::vector<Element> membersAlone(const Element& group, const std::string& name) {
+std::vector<Element> membersAlone(const Element& group, const Path& path) {
+  const std::string name = nameOf(group, path);
   const char* lost = !group.keys.empty()        ? "keyframes"
                      : group.motion != Motion{} ? "motion"
                      : group.shell > 0          ? "shell"
@@ -94,9 +107,17 @@ std::vector<Element> membersAlone(const Element& group, const std::string& name)
   if (lost != nullptr)
     refuse("Ungrouping “" + name + "” would lose its " + lost + ". Remove that first.");
   std::vector<Element> members = group.elements;
+  if (!members.empty() && group.blend != blendOf(members))
+    members[0].blend = group.blend / group.scale[0];
   for (Element& member : members) {
+    const bool narrows = member.op == Operation::kIntersect;
+    if (group.op == Operation::kAdd && narrows && path.back() > 0)
+      refuse("“" + name +
+             "” has a member that intersects, which on its own would cut away all that is above it "
+             "in the list.");
     if (group.op != Operation::kAdd) {
-      if (member.op != Operation::kAdd || (group.op == Operation::kIntersect && members.size() > 1))
+      const bool may_narrow = group.op == Operation::kIntersect && &member != members.data();
+      if (member.op != (may_narrow ? Operation::kIntersect : Operation::kAdd))
         refuse("The members of “" + name + "” have that effect only together. Make it Add first.");
       member.op = group.op;
     }
@@ -104,15 +125,24 @@ std::vector<Element> membersAlone(const Element& group, const std::string& name)
       member.color = group.color;
     member.hidden |= group.hidden;
   }
-  if (!members.empty()) members[0].blend = group.blend / group.scale[0];
+
   Element shown = group;
   shown.hidden = false;
   std::vector<Element> result;
   forEachCopy(shown, [&](const Similarity& copy) {
     for (const Element& member : members)
-      append(result, carried(member, toGlm(copy) * ownFrame(group, 0)));
+      append(result, carriedLoose(member, toGlm(copy) * ownFrame(group, 0)));
   });
   return result;
+}
+
+/// The colour that the solid at `path` would take if it had none.
+std::optional<Color> colorAbove(Scene& scene, const Path& path) {
+  const std::vector<Element>& list = membersOf(scene, parentOf(path));
+  for (int i = path.back() - 1; i >= 0; --i) {
+    if (list[i].op == Operation::kAdd && list[i].color) return list[i].color;
+  }
+  return std::nullopt;
 }
 
 void scaleStrengths(std::vector<Element>& elements, double factor) {
@@ -191,24 +221,46 @@ void groupSelection(Document& document) {
   const glm::dvec3 pivot = pivotFor(document, members);
   Element group{.position = toVec3(pivot), .shape = ShapeKind::kGroup};
   for (const Element& member : members)
-    append(group.elements, carried(member, glm::translate(glm::dmat4(1), -pivot)));
+    group.elements.push_back(carried(member, glm::translate(glm::dmat4(1), -pivot)));
   takeOverJoint(group);
   if (group.op != Operation::kAdd) place.back() = roots.back()[level] + 1;
   replaceSelection(document, place, {std::move(group)});
 }
 
-void ungroupSelection(Document& document) {
+bool ungroupSelection(Document& document) {
+  bool spills = false;
   const Scene& scene = document.content.scene;
   std::vector<std::pair<Path, std::vector<Element>>> groups;
   for (const Path& path : document.selection.roots()) {
     const Element& group = *find(scene, path);
-    if (group.shape == ShapeKind::kGroup)
-      groups.emplace_back(path, membersAlone(group, nameOf(group, path)));
+    if (group.shape != ShapeKind::kGroup) continue;
+    groups.emplace_back(path, membersAlone(group, path));
+    spills |= path.back() > 0 &&
+              std::ranges::count(group.elements, Operation::kAdd, &Element::op) <
+                  std::ssize(group.elements) &&
+              group.op == Operation::kAdd;
   }
   // From the last, so that the paths of the others hold. The first one's members stay selected.
   for (auto group = groups.rbegin(); group != groups.rend(); ++group) {
     document.selection = Selection(group->first);
     replaceSelection(document, group->first, std::move(group->second));
+  }
+  return spills;
+}
+
+void setEffectOfSelection(Document& document, Operation op) {
+  Scene& scene = document.content.scene;
+  for (const Path& path : document.selection.roots()) {
+    Element& element = *find(scene, path);
+    if (scene.kind == SceneKind::kMetaballs) {
+      if (element.shape != ShapeKind::kGroup) setEffect(element, op);
+      continue;
+    }
+    if (std::exchange(element.op, op) == op || op == Operation::kAdd) continue;
+    // The colour of the body would not show as paint, and would stay on the faces that it cuts when
+    // the body gets another. One of its own is kept.
+    if (element.color && element.color != colorAbove(scene, path)) continue;
+    element.color = op == Operation::kPaint ? std::optional(kFirstPaint) : std::nullopt;
   }
 }
 
@@ -223,6 +275,8 @@ std::string copySelection(const Document& document) {
 
 void paste(Document& document, const std::string& text) {
   const Scene& scene = document.content.scene;
+  if (text.find('{') == std::string::npos)
+    refuse("The clipboard holds no elements. Copy some first.");
   Scene given;
   try {
     given = parseScene(text);
@@ -240,7 +294,7 @@ void paste(Document& document, const std::string& text) {
   const std::optional<double> to = millimetresIn(scene.units);
   const glm::dmat4 map(glm::dmat3(from && to ? *from / *to : 1));
   std::vector<Element> elements;
-  for (const Element& element : given.elements) append(elements, carried(element, map));
+  for (const Element& element : given.elements) elements.push_back(carried(element, map));
   insertAt(document, {static_cast<int>(scene.elements.size())}, std::move(elements));
 }
 

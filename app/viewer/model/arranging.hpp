@@ -19,8 +19,11 @@ void duplicateSelection(Document& document);
 void deleteSelection(Document& document);
 
 void groupSelection(Document& document);
-/// Replaces each selected group with its members.
-void ungroupSelection(Document& document);
+/// Replaces each selected group with its members. Returns whether any of those cuts or paints, and
+/// so now reaches solids that it did not.
+bool ungroupSelection(Document& document);
+
+void setEffectOfSelection(Document& document, Operation op);
 
 /// The text of a scene that has just the selection.
 std::string copySelection(const Document& document);

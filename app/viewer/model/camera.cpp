@@ -36,6 +36,7 @@ void Camera::frame(const Box& box, glm::dvec2 size) {
   const glm::dvec2 half_view = kHalfView * size / std::min(size.x, size.y);
   const glm::dmat3 to_view = glm::transpose(axes());
   target = toVec3(centreOf(box));
+  if (radiusOf(box) == 0) return;
   distance = 0;
   for (int corner = 0; corner < 8; ++corner) {
     const glm::dvec3 p = to_view * (cornerOf(box, corner) - centreOf(box));

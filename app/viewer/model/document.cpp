@@ -301,7 +301,7 @@ glm::dvec4 Document::sectionPlane() const {
 }
 
 void Document::editSelected(const std::function<void(Element&)>& edit) {
-  for (const Path& path : selection.paths()) edit(*find(content.scene, path));
+  for (const Path& path : selection.roots()) edit(*find(content.scene, path));
 }
 
 Box Document::selectionBox() const {
@@ -316,6 +316,10 @@ Box Document::selectionBox() const {
 void Document::commit() {
   const std::size_t affordable = kUndoElements / (countElements(content.scene) + 1);
   revision_ += history_.record(content, std::clamp<std::size_t>(affordable, 4, kUndoSteps));
+}
+
+void Document::abandonEdit() {
+  restore(history_.current());
 }
 
 void Document::undo() {
@@ -334,6 +338,7 @@ void Document::restore(const Content& step) {
   const bool same_list = countElements(step.scene) == countElements(content.scene);
   if (!changed.empty() && !(same_list && selection.contains(changed)))
     selection = Selection(changed);
+  if (!same_list) folded.clear();
   content = step;
   Path neighbour = selection.active();
   selection.keepThoseIn(content.scene);

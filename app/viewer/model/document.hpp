@@ -96,6 +96,7 @@ class Document {
 
   /// The element that was selected last, or null.
   Element* active() { return find(content.scene, selection.active()); }
+  /// Leaves out those that are within another selected element.
   void editSelected(const std::function<void(Element&)>& edit);
   /// The box of the selected elements now, without their copies, or else the whole subject's.
   Box selectionBox() const;
@@ -109,6 +110,8 @@ class Document {
   void startHistory();
   /// Ends an edit: all changes since the last call become one step to undo.
   void commit();
+  /// Takes those changes back instead.
+  void abandonEdit();
   void undo();
   void redo();
   const History<Content>& history() const { return history_; }

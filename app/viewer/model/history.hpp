@@ -21,6 +21,7 @@ class History {
     return true;
   }
 
+  const Value& current() const { return steps_[now_]; }
   bool canUndo() const { return now_ > 0; }
   bool canRedo() const { return now_ + 1 < steps_.size(); }
   const Value& undo() { return steps_[now_ -= canUndo()]; }

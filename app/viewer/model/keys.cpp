@@ -30,6 +30,13 @@ void setKeyed(Element& element, double time, std::optional<Value> Keyframe::*pro
   ensureKey(element, time).*property = after;
 }
 
+void scaleTimes(std::vector<Element>& elements, double factor) {
+  for (Element& element : elements) {
+    for (Keyframe& key : element.keys) key.time = tidy(key.time * factor, kSameTime);
+    scaleTimes(element.elements, factor);
+  }
+}
+
 void setRestingPose(Element& element, const Pose& pose) {
   element.position = pose.position;
   element.rotation = pose.rotation;
@@ -61,8 +68,23 @@ Keyframe& ensureKey(Element& element, double time) {
 void removeKey(Element& element, double time) {
   const auto key = keyNear(element.keys, time);
   if (key == element.keys.end()) return;
-  if (element.keys.size() == 1) setRestingPose(element, keyedPose(element, time));
+  if (element.keys.size() == 1) return removeAllKeys(element, time);
   element.keys.erase(key);
+}
+
+void removeAllKeys(Element& element, double time) {
+  setRestingPose(element, keyedPose(element, time));
+  element.keys.clear();
+}
+
+void fitKeysInLoop(Scene& scene) {
+  double last = 0;
+  forEachElement(scene, [&](const Path&, const Element& element) {
+    if (!element.keys.empty()) last = std::max(last, element.keys.back().time);
+    return true;
+  });
+  const double factor = scene.duration.value_or(last) / last;
+  if (factor < 1) scaleTimes(scene.elements, factor);
 }
 
 std::pair<double, double> roomFor(const Element& element, double time) {

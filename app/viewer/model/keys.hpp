@@ -12,8 +12,12 @@ const Keyframe* keyAt(const Element& element, double time);
 /// The key at this time. A new one holds the pose that the element has then.
 Keyframe& ensureKey(Element& element, double time);
 
-/// With its last key gone, the element stays as that key had it.
+/// With its last key gone, the element stays as it is at that time.
 void removeKey(Element& element, double time);
+void removeAllKeys(Element& element, double time);
+
+/// Speeds up all the keys, if some lie past the end of the loop.
+void fitKeysInLoop(Scene& scene);
 
 /// The times between which the key at `time` can move without meeting another.
 std::pair<double, double> roomFor(const Element& element, double time);

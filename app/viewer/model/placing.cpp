@@ -79,31 +79,6 @@ Motion turnedMotion(const Motion& motion, const MapParts& parts) {
   return turned;
 }
 
-Element mapped(Element element, glm::dmat4 map) {
-  if (glm::determinant(map) < 0) {
-    reflect(element);
-    map[0] = -map[0];
-  }
-  const MapParts parts(map);
-  const bool group = element.shape == ShapeKind::kGroup;
-  if (group) {
-    element.scale = parts.lengths(element.scale);
-  } else {
-    resize(element, parts.factor);
-  }
-  element.position = parts.vector(element.position, 1);
-  element.rotation = parts.rotation(element.rotation);
-  element.blend = parts.length(element.blend);
-  element.repeat.offset = parts.vector(element.repeat.offset, 0);
-  element.motion = turnedMotion(element.motion, parts);
-  for (Keyframe& key : element.keys) {
-    if (key.position) key.position = parts.vector(*key.position, 1);
-    if (key.rotation) key.rotation = parts.rotation(*key.rotation);
-    if (key.scale && group) key.scale = parts.lengths(*key.scale);
-  }
-  return element;
-}
-
 /// Whether the element's mirror planes and its axis of repeating are the same after the map.
 bool keepsCopies(const Element& element, const glm::dmat4& map) {
   const double noise = 1e-6 * glm::length(glm::dvec3(map[0]));
@@ -166,11 +141,49 @@ void transformPose(Element& element, double time, const glm::dmat4& map) {
     pose.scale = parts.lengths(pose.scale);
   } else {
     resize(element, parts.factor);
+    element.blend = parts.length(element.blend);
+    element.repeat.offset = parts.lengths(element.repeat.offset);
   }
   setPose(element, time, pose);
 }
 
-std::vector<Element> carried(const Element& element, const glm::dmat4& map) {
+Element mapped(Element element, glm::dmat4 map) {
+  if (glm::determinant(map) < 0) {
+    reflect(element);
+    map[0] = -map[0];
+  }
+  const MapParts parts(map);
+  const bool group = element.shape == ShapeKind::kGroup;
+  if (group) {
+    element.scale = parts.lengths(element.scale);
+  } else {
+    resize(element, parts.factor);
+  }
+  element.position = parts.vector(element.position, 1);
+  element.rotation = parts.rotation(element.rotation);
+  element.blend = parts.length(element.blend);
+  element.repeat.offset = parts.vector(element.repeat.offset, 0);
+  element.motion = turnedMotion(element.motion, parts);
+  for (Keyframe& key : element.keys) {
+    if (key.position) key.position = parts.vector(*key.position, 1);
+    if (key.rotation) key.rotation = parts.rotation(*key.rotation);
+    if (key.scale && group) key.scale = parts.lengths(*key.scale);
+  }
+  return element;
+}
+
+Element carried(const Element& element, const glm::dmat4& map) {
+  if (keepsCopies(element, map)) return mapped(element, map);
+  Element group{.name = element.name,
+                .shape = ShapeKind::kGroup,
+                .op = element.op,
+                .blend = element.blend,
+                .elements = {element}};
+  group.elements[0].op = Operation::kAdd;
+  return mapped(group, map);
+}
+
+std::vector<Element> carriedLoose(const Element& element, const glm::dmat4& map) {
   if (keepsCopies(element, map)) return {mapped(element, map)};
   Element shown = element;
   shown.hidden = false;

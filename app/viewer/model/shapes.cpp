@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 #include <random>
-#include <utility>
 
 #include "metamarch/input.hpp"
 #include "plan/curve.hpp"
@@ -84,13 +83,9 @@ bool cuts(const Element& element) {
 void setEffect(Element& element, Operation op) {
   if (element.shape == ShapeKind::kMetaball) {
     element.strength = std::copysign(element.strength, op == Operation::kSubtract ? -1 : 1);
-    return;
+  } else {
+    element.op = op;
   }
-  if (std::exchange(element.op, op) == op) return;
-  // The colour that it had as part of the body would not show as paint, and would stay on the
-  // faces that it cuts when the body gets another.
-  if (cuts(element)) element.color.reset();
-  if (op == Operation::kPaint) element.color = kFirstPaint;
 }
 
 Element makeSolid(Shape shape, double size) {
@@ -209,8 +204,14 @@ Box boxOf(const Scene& scene, const Element& element, const glm::dmat4& frame, d
   const bool any_builds = std::ranges::any_of(element.elements, builds);
   for (const Element& member : element.elements) {
     if (any_builds && !builds(member)) continue;
+    // Measuring each of many copies would take long, and copies of their box are near enough.
+    const glm::dmat4 own = ownFrame(member, time);
+    const Box one = copiesOf(member) > 4 ? boxOf(scene, member, own, time) : kNoBox;
     forEachCopy(member, [&](const Similarity& copy) {
-      include(box, boxOf(scene, member, frame * toGlm(copy) * ownFrame(member, time), time));
+      const glm::dmat4 outer = frame * toGlm(copy);
+      if (one == kNoBox) return include(box, boxOf(scene, member, outer * own, time));
+      for (int corner = 0; corner < 8; ++corner)
+        include(box, transformed(outer, cornerOf(one, corner)));
     });
   }
   if (box == kNoBox) include(box, glm::dvec3(frame[3]));

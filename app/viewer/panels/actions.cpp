@@ -65,11 +65,14 @@ void toggleMirror(Studio& studio) {
 }
 
 void toggleCarving(Studio& studio) {
-  const Operation op = cuts(*studio.document.active()) ? Operation::kAdd : Operation::kSubtract;
-  const bool solids = studio.document.content.scene.kind == SceneKind::kSolids;
-  studio.document.editSelected([&](Element& element) {
-    if (solids || element.shape != ShapeKind::kGroup) setEffect(element, op);
-  });
+  setEffectOfSelection(studio.document,
+                       cuts(*studio.document.active()) ? Operation::kAdd : Operation::kSubtract);
+}
+
+void ungroup(Studio& studio) {
+  if (ungroupSelection(studio.document))
+    studio.tell(Message::Kind::kNews,
+                "Its members now also cut or paint what is above them in the list.");
 }
 
 /// The first key in a scene that stood still also makes it loop.
@@ -149,8 +152,7 @@ constexpr auto kActions = std::to_array<Action>({
      [](Studio& s) { addElement(s, shapesFor(s.document.content.scene.kind)[0]); }, isScene},
     {"Shape", "Group", control(SDLK_g), [](Studio& s) { groupSelection(s.document); },
      hasSelection},
-    {"Shape", "Ungroup", controlShift(SDLK_g), [](Studio& s) { ungroupSelection(s.document); },
-     hasGroup},
+    {"Shape", "Ungroup", controlShift(SDLK_g), ungroup, hasGroup},
     {"Shape", "Hide or show", plain(SDLK_h), toggleHidden, hasSelection, true},
     {"Shape", "Carve or fill", plain(SDLK_c), toggleCarving, hasSelection},
     {"Shape", "Mirror in x", plain(SDLK_m), toggleMirror, hasSelection},

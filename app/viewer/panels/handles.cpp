@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/ui/test_report.hpp"
+#include "app/viewer/model/arranging.hpp"
 #include "app/viewer/model/grips.hpp"
 #include "app/viewer/model/placing.hpp"
 #include "app/viewer/model/shapes.hpp"
@@ -17,23 +18,49 @@ constexpr double kSmallestShare = 0.02;  ///< Of a size at the start of a drag.
 constexpr float kDotLift =
     9;  ///< Pixels beyond its place, which keeps a cone's two at its tip apart.
 
+bool isAllSelected(const Document& document) {
+  const std::vector<Path> roots = document.selection.roots();
+  return roots.size() > 1 && roots.size() == document.content.scene.elements.size() &&
+         std::ranges::all_of(roots, [](const Path& path) { return path.size() == 1; });
+}
+
 glm::dvec3 pivotOf(const Document& document) {
+  if (isAllSelected(document)) return centreOf(document.subject());
   if (document.selection.size() > 1) return centreOf(document.selectionBox());
   return anchorOf(document.content.scene, document.selection.active(), document.now());
 }
 
-Drag dragWhole(const Document& document, const Gizmo& gizmo, int handle, glm::dvec2 from,
-               const glm::dmat3& to_original = glm::dmat3(1)) {
-  std::vector<std::pair<Path, Element>> originals;
+/// The selected elements as a drag finds them. Mirror planes and axes of repeating belong to the
+/// list, so a whole scene that uses any is first grouped, to keep it in one piece.
+std::vector<std::pair<Path, Element>> takeHold(Document& document) {
+  const auto has_copies = [](const Element& element) { return copiesOf(element) > 1; };
+  if (isAllSelected(document) && std::ranges::any_of(document.content.scene.elements, has_copies))
+    groupSelection(document);
+  std::vector<std::pair<Path, Element>> held;
   for (const Path& path : document.selection.roots())
-    originals.emplace_back(path, *find(document.content.scene, path));
-  return [=](Document& edited, glm::dvec2 mouse, double grid) {
+    held.emplace_back(path, *find(document.content.scene, path));
+  return held;
+}
+
+Drag dragWhole(const Gizmo& gizmo, int handle, glm::dvec2 from,
+               const glm::dmat3& to_original = glm::dmat3(1)) {
+  return [=, held = std::vector<std::pair<Path, Element>>()](Document& edited, glm::dvec2 mouse,
+                                                             double grid) mutable {
+    if (held.empty()) held = takeHold(edited);
     const Gizmo::Change change = gizmo.dragged(handle, from, mouse, grid, to_original);
     Scene& scene = edited.content.scene;
-    for (const auto& [path, original] : originals) {
+    // Beside one that has no keys, and so moves for all time, those with keys must too.
+    const bool always =
+        std::ranges::any_of(held, [](const auto& one) { return one.second.keys.empty(); });
+    for (const auto& [path, original] : held) {
       const glm::dmat4 parent = worldFrame(scene, parentOf(path), edited.now());
+      const glm::dmat4 map = glm::inverse(parent) * change.map * parent;
       Element& element = *find(scene, path) = original;
-      transformPose(element, edited.now(), glm::inverse(parent) * change.map * parent);
+      if (always && !element.keys.empty()) {
+        element = mapped(original, map);
+      } else {
+        transformPose(element, edited.now(), map);
+      }
     }
     return change.words;
   };
@@ -174,14 +201,14 @@ Drag Handles::grab(Document& document, glm::dvec2 mouse) const {
   if (const Dot* dot = dotAt(mouse)) return dot->grab(document, mouse);
   if (!gizmo_) return {};
   const std::optional<int> handle = gizmo_->handleAt(mouse);
-  return handle ? dragWhole(document, *gizmo_, *handle, mouse) : Drag();
+  return handle ? dragWhole(*gizmo_, *handle, mouse) : Drag();
 }
 
 Drag Handles::grabBody(const Document& document, glm::dvec2 mouse, const Hit& hit) const {
   const Path held = document.selection.covering(hit.path);
   if (!gizmo_ || held.empty()) return {};
   const glm::dmat3 original(worldFrame(document.content.scene, parentOf(held), document.now()));
-  return dragWhole(document, *gizmo_, Gizmo::kFreeHandle, mouse,
+  return dragWhole(*gizmo_, Gizmo::kFreeHandle, mouse,
                    original * glm::inverse(glm::dmat3(hit.parents[held.size() - 1])));
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "app/ui/fields.hpp"
+#include "app/viewer/model/arranging.hpp"
 #include "app/viewer/model/keys.hpp"
 #include "app/viewer/model/placing.hpp"
 #include "app/viewer/panels/actions.hpp"
@@ -20,10 +21,7 @@ constexpr std::array<Color, 7> kSwatches{{{240, 240, 240},
                                           {31, 123, 255}}};
 
 void drawEffect(Document& document, const Element& active) {
-  const auto apply = [&](int op) {
-    document.editSelected(
-        [op](Element& element) { setEffect(element, static_cast<Operation>(op)); });
-  };
+  const auto apply = [&](int op) { setEffectOfSelection(document, static_cast<Operation>(op)); };
   if (document.content.scene.kind == SceneKind::kMetaballs) {
     if (active.shape == ShapeKind::kGroup) return;
     int carves = cuts(active);
@@ -87,7 +85,13 @@ void drawScale(const Element& element, Vec3& scale) {
   const ui::Range range{.min = 0.001, .max = 1000, .per_pixel = 0.005};
   if (element.shape == ShapeKind::kMetaball) {
     ui::vector("Scale", scale, range, "Squashes or stretches it, as for an ellipsoid.");
-  } else if (element.shape == ShapeKind::kGroup || !element.keys.empty() || element.scale[0] != 1) {
+    return;
+  }
+  // It must not vanish at the 1 of 1.25.
+  bool& shown = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("has scale"));
+  shown = element.shape == ShapeKind::kGroup || !element.keys.empty() || scale[0] != 1 ||
+          (shown && ImGui::IsAnyItemActive());
+  if (shown) {
     if (ui::number("Scale", scale[0], range, "Multiplies all its sizes.")) scale.fill(scale[0]);
   }
 }
@@ -114,7 +118,7 @@ void drawRepeat(const Document& document, Repeat& repeat) {
   if (ui::wholeNumber("Count", repeat.count, 2, kMaxRepeats, "With the original.") && ring)
     repeat.turn = 360.0 / repeat.count;
   ui::number("Turn", repeat.turn, {-360, 360, 0.5, "°"},
-             "From each copy to the next, about the upright axis of the scene or its group.");
+             "From each copy to the next, about the y axis of the scene or its group.");
   ui::vector("Offset", repeat.offset, lengthsIn(document), "From each copy to the next.");
 }
 
@@ -147,6 +151,11 @@ void drawKeys(Element& element, double time) {
         "Ease", std::array{"Linear", "Smooth", "In", "Out"}, std::prev(next)->ease,
         "In starts slowly and speeds up, as a fall does. Out slows to a stop. Smooth does both.");
   }
+  if (std::ranges::any_of(element.keys,
+                          [](const Keyframe& key) { return key.rotation.has_value(); }))
+    ui::note("It turns the shorter way, so a full spin needs a key for each third.");
+  if (ui::button("Remove its keys", "It stays as it is now.", ui::shareOfLine(1)))
+    return removeAllKeys(element, time);
   bool keyed =
       std::ranges::any_of(element.keys, [](const Keyframe& key) { return key.color.has_value(); });
   if (!ui::checkbox("Colour changes with the keys", keyed,
@@ -154,6 +163,20 @@ void drawKeys(Element& element, double time) {
     return;
   element.color = keyedPose(element, time).color.value_or(Color{});
   for (Keyframe& key : element.keys) key.color = keyed ? element.color : std::nullopt;
+}
+
+/// A value that is typed and then taken back must not leave the key that it made.
+void editPose(const Document& document, Element& element, const Pose& pose) {
+  const double time = document.now();
+  const glm::dmat4 before = ownFrame(element, time);
+  setPose(element, time, pose);
+  const Element* settled = find(document.history().current().scene, document.selection.active());
+  if (settled == nullptr || ownFrame(element, time) == before) return;
+  const glm::dmat4 left =
+      glm::inverse(ownFrame(*settled, time)) * ownFrame(element, time) - glm::dmat4(1);
+  const double turned = glm::length(left[0]) + glm::length(left[1]) + glm::length(left[2]);
+  if (turned < 1e-5 && pose.position == keyedPose(*settled, time).position)
+    element.keys = settled->keys;
 }
 
 void drawElement(Studio& studio, Element& element) {
@@ -166,11 +189,10 @@ void drawElement(Studio& studio, Element& element) {
   ui::vector("Position", pose.position, lengthsIn(document),
              "Drag a number, or click it and type a number or a sum.");
   drawRotation(pose.rotation);
-  drawKeys(element, document.now());
-  drawShapeFields(document, element);
   drawScale(element, pose.scale);
-  pose.color = keyedPose(element, document.now()).color;
-  setPose(element, document.now(), pose);
+  editPose(document, element, pose);
+  drawShapeFields(document, element);
+  drawKeys(element, document.now());
   if (solid)
     ui::number("Shell", element.shell, sizesIn(document, true),
                "Hollows it, and leaves a wall this thick. 0 leaves it solid.");

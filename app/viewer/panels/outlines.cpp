@@ -28,11 +28,13 @@ void drawWires(const Projection& projection, const std::vector<Wire>& wires, ImU
   }
 }
 
-/// Each shape uses up one of `allowance`.
+/// Of a group, only the members that build it. Each shape uses up one of `allowance`.
 void drawOutlines(const Document& document, const Projection& projection, const Path& path,
                   unsigned color, unsigned alpha, int& allowance) {
   if (allowance <= 0) return;
   forEachShape(document.content.scene, path, document.now(), [&](const PlacedShape& shape) {
+    if (shape.path != path && (shape.element.op != Operation::kAdd || cuts(shape.element)))
+      return --allowance > 0;
     const Wires wires = wiresOf(document.content.scene, shape, projection);
     drawWires(projection, wires.edges, ui::rgb(color, alpha * 2 / 3), px(1));
     drawWires(projection, wires.silhouette, ui::rgb(0, alpha / 4), px(7) / 2);

@@ -35,15 +35,15 @@ void drawReference(const Document& document, std::optional<Reference>& reference
 }  // namespace
 
 ui::Range lengthsIn(const Document& document, double min) {
-  return {.min = min, .per_pixel = radiusOf(document.subject()) / 300};
+  return {.min = min,
+          .per_pixel = radiusOf(document.subject()) / 300,
+          .unit = document.units().empty() ? "" : ' ' + document.units()};
 }
 
 ui::Range sizesIn(const Document& document, bool may_be_zero) {
-  ui::Range range = lengthsIn(
+  return lengthsIn(
       document,
       may_be_zero ? 0 : std::pow(10.0, std::floor(std::log10(radiusOf(document.subject()))) - 4));
-  if (!document.units().empty()) range.unit = ' ' + document.units();
-  return range;
 }
 
 void drawBounds(const Document& document, std::optional<Box>& bounds) {

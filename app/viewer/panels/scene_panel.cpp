@@ -109,8 +109,8 @@ void drawScenePanel(Studio& studio) {
   }
 
   // The inspector gets the room it needs, as long as a few whole rows are left for the list.
-  drawElementTree(
-      studio, row * std::max(4.0F, std::floor((ImGui::GetContentRegionAvail().y - px(440)) / row)));
+  const float room = ImGui::GetContentRegionAvail().y;
+  drawElementTree(studio, row * std::floor(std::max({4 * row, 0.3F * room, room - px(440)}) / row));
   ImGui::BeginChild("inspector");
   studio.document.selection.empty() ? drawSceneFields(studio) : drawInspector(studio);
   ImGui::EndChild();

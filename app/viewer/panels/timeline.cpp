@@ -71,7 +71,7 @@ void drawDiamond(ImVec2 centre, float radius, ImU32 fill, ImU32 rim) {
 
 std::set<double> selectedKeyTimes(const Document& document) {
   std::set<double> times;
-  for (const Path& path : document.selection.paths()) {
+  for (const Path& path : document.selection.roots()) {
     for (const Keyframe& key : find(document.content.scene, path)->keys) times.insert(key.time);
   }
   return times;
@@ -211,6 +211,7 @@ void drawTimeline(Studio& studio) {
   if (loop) {
     ui::numberBox("Loop", *loop, {0.1, 1e6, 0.02, " s loop"}, loop_width,
                   "The loop's length, after which time starts again.");
+    if (ImGui::IsItemDeactivated()) fitKeysInLoop(document.content.scene);
     ImGui::SameLine(0, gap);
   }
   ui::slider("##Speed", studio.speed,

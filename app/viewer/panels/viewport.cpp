@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/ui/compat.hpp"
 #include "app/ui/test_report.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/viewer/model/adding.hpp"
@@ -88,6 +89,10 @@ void Viewport::draw(Studio& studio, const Readings& readings) {
   if (hovered && ImGui::GetIO().MouseWheel != 0) zoom(document, ImGui::GetIO().MouseWheel);
   dragged_ |= held && glm::distance(mousePixel(), pressed_at_) > px(3);
 
+  if (held && drag_ && ui::escapePressed()) {
+    document.abandonEdit();
+    drag_ = [](Document&, glm::dvec2, double) { return std::string(); };
+  }
   std::string amount;
   if (held && dragged_ && drag_ && drag_document_ == studio.documents_opened) {
     const bool snap = studio.snap != ImGui::GetIO().KeyCtrl;
