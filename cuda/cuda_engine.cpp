@@ -125,6 +125,8 @@ class CudaEngine final : public Engine, GpuProcessor {
     writeSeeds(run, out.seeds, out.blocks);
   }
 
+  PrunedTape prunedTape() const override { return field_.prunedTape(); }
+
   VolumeSource resident(const VolumeSource& volume, Int3 dims) override {
     return volume_.whole(volume, dims, stream());
   }

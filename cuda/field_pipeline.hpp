@@ -20,6 +20,12 @@ class FieldPipeline final : public Pipeline {
   void classify(const Run& run) override;
   void generate(const Run& run, const Output& out, std::span<float* const> attributes) override;
 
+  /// The job must be of solids.
+  PrunedTape prunedTape() const {
+    const auto& solids = std::get<FieldView<SolidField>>(field_);
+    return {solids.elements, solids.blocks};
+  }
+
   std::size_t workingBytes() const { return elements_.bytes() + bins_.bytes() + tree_.bytes(); }
 
  private:

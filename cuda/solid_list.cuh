@@ -10,8 +10,11 @@ namespace metamarch::gpu {
 /// the warp then goes through those that passed. All lanes must call it together.
 class ChildList {
  public:
-  __device__ __forceinline__ ChildList(const Listed* pool, SolidNode node, int child, bool colored)
-      : items_(pool + node.first), count_(node.count), child_(child), colored_(colored) {}
+  __device__ __forceinline__ ChildList(const PrunedNode& node, int child, bool colored)
+      : items_(node.items),
+        count_(static_cast<std::uint32_t>(node.count)),
+        child_(child),
+        colored_(colored) {}
 
   __device__ __forceinline__ bool next(Entry& entry) {
     while (passed_ == 0) {
@@ -49,7 +52,7 @@ class Nearby<SolidField> {
         brick_(indexInBlock(at)) {}
 
   __device__ __forceinline__ ChildList list(bool colored) const {
-    return {solids_.pool, block_, brick_, colored};
+    return {block_, brick_, colored};
   }
 
   template <bool Colored>
@@ -60,7 +63,7 @@ class Nearby<SolidField> {
 
  private:
   FieldView<SolidField> solids_;
-  SolidNode block_;
+  PrunedNode block_;
   int brick_;
 };
 

@@ -22,8 +22,8 @@ struct Growth {
   const Step* steps;
   std::uint32_t step_count;
   TreeLevel level;
-  SolidNode* nodes;
-  const SolidNode* parents;  ///< Null at the top.
+  PrunedNode* nodes;
+  const PrunedNode* parents;  ///< Null at the top.
   Pool pool;
 };
 
@@ -62,13 +62,12 @@ struct NodeList {
 };
 
 /// Counts the steps that a node takes from its parent, and lists them too unless `to` is null.
-__device__ __forceinline__ std::uint32_t inherit(const Growth& growth, SolidNode parent, int child,
+__device__ __forceinline__ std::uint32_t inherit(const Growth& growth, PrunedNode parent, int child,
                                                  Listed* to) {
   std::uint32_t count = 0;
   for (std::uint32_t done = 0; done < parent.count; done += kWarpLanes) {
-    const std::uint32_t own = min(done + laneIndex(), parent.count - 1);
-    const Listed* item =
-        growth.parents != nullptr ? growth.pool.items + parent.first + own : nullptr;
+    const std::uint32_t own = min(done + laneIndex(), static_cast<std::uint32_t>(parent.count) - 1);
+    const Listed* item = growth.parents != nullptr ? parent.items + own : nullptr;
     const bool kept =
         own == done + laneIndex() && (item == nullptr || hasBit(item->matters, child));
     const unsigned ballot = __ballot_sync(kAllLanes, kept);
@@ -125,9 +124,10 @@ __device__ __forceinline__ void pruneBackwards(Listed* items, std::uint32_t coun
 __global__ void __launch_bounds__(kWarpLanes) growKernel(Setting setting, Growth growth) {
   const Int3 at = unflatten(blockIdx.x, growth.level.nodes);
   const int child = indexInBlock(at);
-  const SolidNode parent = growth.parents != nullptr ? growth.parents[growth.level.parentOf(at)]
-                                                     : SolidNode{~Bits{0}, 0, growth.step_count};
-  SolidNode node{};
+  const PrunedNode parent = growth.parents != nullptr
+                                ? growth.parents[growth.level.parentOf(at)]
+                                : PrunedNode{~Bits{0}, nullptr, growth.step_count};
+  PrunedNode node{};
   if (hasBit(parent.crossed, child)) {
     const std::uint32_t count = inherit(growth, parent, child, nullptr);
     unsigned long long first = 0;
@@ -137,8 +137,7 @@ __global__ void __launch_bounds__(kWarpLanes) growKernel(Setting setting, Growth
       Listed* items = growth.pool.items + first;
       inherit(growth, parent, child, items);
       __syncwarp();
-      node = {boundChildren(setting, growth, at, {growth.steps, items, count}),
-              static_cast<std::uint32_t>(first), count};
+      node = {boundChildren(setting, growth, at, {growth.steps, items, count}), items, count};
       if (node.crossed != 0) pruneBackwards(items, count, node.crossed);
     }
   }
@@ -152,14 +151,14 @@ FieldView<SolidField> SolidTree::grow(const Run& run, const Step* steps, std::ui
   const std::vector<TreeLevel> levels = treeLevels(run.setting.lattice, count);
   std::size_t node_count = 0;
   for (const TreeLevel& level : levels) node_count += level.count();
-  SolidNode* const all_nodes = nodes_.reserve<SolidNode>(node_count);
+  PrunedNode* const all_nodes = nodes_.reserve<PrunedNode>(node_count);
 
   for (std::size_t room = kFirstItems;;) {
     const Pool pool{pool_.reserve<Listed>(room), taken_.reserve<unsigned long long>(1),
                     pool_.bytes() / sizeof(Listed)};
     check(cudaMemsetAsync(pool.taken, 0, sizeof(*pool.taken), run.stream), kAction);
-    SolidNode* nodes = all_nodes;
-    const SolidNode* parents = nullptr;
+    PrunedNode* nodes = all_nodes;
+    const PrunedNode* parents = nullptr;
     for (const TreeLevel& level : levels) {
       launch(kAction, growKernel, level.count(), kWarpLanes, run.stream, run.setting,
              Growth{steps, count, level, nodes, parents, pool});
@@ -169,7 +168,7 @@ FieldView<SolidField> SolidTree::grow(const Run& run, const Step* steps, std::ui
     const std::uint64_t taken = download(pool.taken, run.stream);
     checkListed(taken);
     listed_ = static_cast<std::uint32_t>(taken);
-    if (taken <= pool.capacity) return {steps, parents, pool.items};
+    if (taken <= pool.capacity) return {steps, parents};
     room = std::min(2 * taken, kMaxListed);  // Nodes that had no room also had no children.
   }
 }

@@ -99,18 +99,10 @@ struct FieldView {
   BinLists bins;
 };
 
-/// A node of the tree in core/pruning.hpp.
-struct alignas(16) SolidNode {
-  Bits crossed;         ///< The children that the surface may cross.
-  std::uint32_t first;  ///< Of its list, in the pool of all lists.
-  std::uint32_t count;
-};
-
 template <>
 struct FieldView<SolidField> {
   const Step* elements;
-  const SolidNode* blocks;
-  const Listed* pool;
+  const PrunedNode* blocks;
 };
 
 /// A volume, or the slab of it that is on the device at the moment.

@@ -50,13 +50,6 @@ __device__ __forceinline__ void stageVector(scalar::Triple vector, float* stage)
   stage[3 * laneIndex() + 2] = vector.z;
 }
 
-__device__ __forceinline__ Color srgbColor(scalar::Triple linear) {
-  const auto channel = [](float value) {
-    return static_cast<std::uint8_t>(scalar::srgbChannel(value));
-  };
-  return {channel(linear.x), channel(linear.y), channel(linear.z)};
-}
-
 __device__ __forceinline__ void storeAttribute(const VertexArrays& out, std::size_t vertex,
                                                scalar::Triple value) {
   float* to = out.attribute + vertex * out.components;
@@ -87,7 +80,7 @@ __device__ __forceinline__ void writeVertices(const Setting& setting, const Bric
 
     if (laneIndex() < count) {
       const std::size_t own = index + laneIndex();
-      if (Placer::kIsField && out.colors != nullptr) out.colors[own] = srgbColor(color);
+      if (Placer::kIsField && out.colors != nullptr) out.colors[own] = scalar::srgbColor(color);
       if (Placer::kIsField && out.attribute != nullptr) storeAttribute(out, own, color);
       if (out.crossings != nullptr)
         out.crossings[own] = {{outward.x, outward.y, outward.z}, distance};

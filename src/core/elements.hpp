@@ -11,6 +11,7 @@ namespace metamarch {
 
 struct Float3 {
   float x, y, z;
+  bool operator==(const Float3&) const = default;
 };
 
 /// The largest magnitude of an element's scale. With the limit on strength, it keeps sums finite.

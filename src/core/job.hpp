@@ -119,6 +119,7 @@ struct Finishing {
   bool skips_unknown = false;
   bool labelled = false;
   bool exact_normals = false;  ///< A field's are. Those from differences are blurred and noisy.
+  bool cuts_borders = false;   ///< The colour may jump: see sheet/color_borders.hpp.
   Float3 cell{};               ///< A cell's lengths, over the least of them.
 };
 

@@ -26,6 +26,37 @@ struct alignas(16) Listed {
   std::uint32_t unused;  ///< In place of padding, which a GPU's wide loads would read unset.
 };
 
+struct PrunedNode {
+  Bits crossed;  ///< The children that the surface may cross. Only they have a list.
+  const Listed* items;
+  std::size_t count;
+};
+
+/// A tape and the lowest level of its tree, in a back end's memory.
+struct PrunedTape {
+  const Step* steps;
+  const PrunedNode* blocks;
+};
+
+/// A list for core/fold-inl.hpp: the steps that matter for the value or the colour in one child.
+class ItemsOfChild {
+ public:
+  METAMARCH_HD ItemsOfChild(const PrunedNode& node, int child)
+      : next_(node.items), end_(next_ + node.count), child_(child) {}
+
+  METAMARCH_HD bool next(Entry& entry) {
+    while (next_ != end_ && !hasBit(next_->matters, child_)) ++next_;
+    if (next_ == end_) return false;
+    entry = next_++->entry;
+    return true;
+  }
+
+ private:
+  const Listed* next_;
+  const Listed* end_;
+  int child_;
+};
+
 /// The backward pass. It has no constructor, so that it can live in a GPU's shared memory.
 class Pruner {
  public:

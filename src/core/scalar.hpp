@@ -83,4 +83,9 @@ METAMARCH_HD Real negMulAdd(Real a, Real b, Real c) {
 #include "core/bounds-inl.hpp"
 #include "core/vertex-inl.hpp"
 
+METAMARCH_HD Color srgbColor(Triple linear) {
+  const auto channel = [](float value) { return static_cast<std::uint8_t>(srgbChannel(value)); };
+  return {channel(linear.x), channel(linear.y), channel(linear.z)};
+}
+
 }  // namespace metamarch::scalar

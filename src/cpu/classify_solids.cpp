@@ -44,13 +44,13 @@ HWY_NOINLINE BrickBits evaluateBrick(const Setting& setting, const Step* steps,
 Block classifySolidsBlock(const Setting& setting, const FieldView<SolidField>& field,
                           std::uint32_t index, ThreadStorage& storage, Meter& meter) {
   const Lattice& lattice = setting.lattice;
-  const SolidNode& node = (*field.tree)[index];
+  const PrunedNode& node = field.blocks[index];
   std::vector<Entry>& entries = storage.lists[0];
   Block block = storage.emptyBlock();
   for (Bits rest = node.crossed; rest != 0; rest &= rest - 1) {
     const int brick = lowestBit(rest);
     entries.clear();
-    for (const Listed& item : node.items) {
+    for (const Listed& item : std::span(node.items, node.count)) {
       if (!hasBit(item.matters, brick)) continue;
       entries.push_back(item.entry | (hasBit(item.shapes, brick) ? 0 : kColorOnly));
     }

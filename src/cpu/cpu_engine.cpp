@@ -79,6 +79,8 @@ class CpuEngine final : public Engine, CpuProcessor {
     });
   }
 
+  PrunedTape prunedTape() const override { return tree_.tape(); }
+
   void writeSeeds(const Lattice& lattice, const sheet::LevelArrays& out) {
     sheet::Index first = 0;
     for (std::size_t i = 0; i < surface_.blocks.size(); ++i) {
@@ -168,7 +170,7 @@ class CpuEngine final : public Engine, CpuProcessor {
 
   AnyField prepare(const Setting& setting, const SolidSource& solids, const Progress& progress) {
     tree_.grow(setting, solids.steps, progress);
-    return FieldView<SolidField>{solids.steps, &tree_};
+    return FieldView<SolidField>{solids.steps, tree_.tape().blocks};
   }
 
   AnyField prepare(const Setting& setting, const ParticleSource& particles,

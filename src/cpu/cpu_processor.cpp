@@ -58,11 +58,11 @@ void CpuProcessor::forEach(const sheet::TeamStage& stage, std::size_t count) {
 }
 
 void CpuProcessor::forEach(const sheet::ItemStage& stage, std::size_t count) {
-  constexpr std::size_t kRun = 4096;  // Whole vectors.
+  const std::size_t run = count < 1 << 18 ? 512 : 4096;  // Whole vectors.
   const auto part = [&](std::size_t i) {
-    runStage(stage, i * kRun, std::min(count, (i + 1) * kRun));
+    runStage(stage, i * run, std::min(count, (i + 1) * run));
   };
-  pool_.run([&] { parallelFor((count + kRun - 1) / kRun, part); });
+  pool_.run([&] { parallelFor((count + run - 1) / run, part); });
 }
 
 void CpuProcessor::scan(sheet::Tally* items, std::size_t count) {

@@ -36,23 +36,24 @@ struct NodeList {
 
 }  // namespace
 
-/// Both passes, over a list whose masks are all zero.
-void pruneNode(const Setting& setting, const Step* steps, TreeLevel level, Int3 at,
-               SolidNode& node) {
+/// Both passes, over a list whose masks are all zero. Returns the children that may be crossed.
+Bits pruneNode(const Setting& setting, const Step* steps, TreeLevel level, Int3 at,
+               std::span<Listed> items) {
   const Lattice& lattice = setting.lattice;
   const int samples = level.childSamples();
   const Int3 first = level.firstSample(lattice, at, 0);
   Verdicts verdicts;
   for (int child = 0; child < kBricksInBlock; child += kLanes) {
     const Cube cubes = cubesOf<2>(lattice.inField(first), samples - 1, samples, child);
-    NodeList list{node.items, child};
+    NodeList list{items, child};
     const BoundsOver<1, NodeList> bounds{{cubes.centre}, cubes.half, list};
     verdicts.add(fold(steps, list, bounds).values[0], setting.level, child);
   }
-  node.crossed = verdicts.crossed(lattice, first, samples);
+  const Bits crossed = verdicts.crossed(lattice, first, samples);
   Pruner pruner;
-  pruner.start(node.crossed);
-  for (std::size_t i = node.items.size(); i-- > 0;) pruner(node.items[i]);
+  pruner.start(crossed);
+  for (std::size_t i = items.size(); i-- > 0;) pruner(items[i]);
+  return crossed;
 }
 
 }  // namespace metamarch::cpu::HWY_NAMESPACE
@@ -66,6 +67,7 @@ HWY_EXPORT(pruneNode);
 void SolidTree::grow(const Setting& setting, std::span<const Step> steps,
                      const Progress& progress) {
   const std::vector<TreeLevel> shapes = treeLevels(setting.lattice, steps.size());
+  steps_ = steps.data();
   levels_.resize(shapes.size());
   std::size_t nodes = 0;
   for (const TreeLevel& shape : shapes) nodes += shape.count();
@@ -76,24 +78,23 @@ void SolidTree::grow(const Setting& setting, std::span<const Step> steps,
     const TreeLevel level = shapes[depth];
     const auto grow_node = [&](std::uint32_t index) {
       const Int3 at = unflatten(index, level.nodes);
-      SolidNode& node = levels_[depth][index];
-      node.crossed = 0;
-      node.items.clear();
+      std::vector<Listed>& items = levels_[depth].lists[index];
+      items.clear();
       if (depth == 0) {
-        for (const Step& step : steps) node.items.push_back({0, 0, 0, step.entry, 0});
+        for (const Step& step : steps) items.push_back({0, 0, 0, step.entry, 0});
       } else {
-        const SolidNode& parent = levels_[depth - 1][level.parentOf(at)];
+        const PrunedNode& parent = levels_[depth - 1].nodes[level.parentOf(at)];
         if (!hasBit(parent.crossed, indexInBlock(at))) return;
-        for (const Listed& item : parent.items) {
-          if (hasBit(item.matters, indexInBlock(at)))
-            node.items.push_back({0, 0, 0, item.entry, 0});
-        }
+        ItemsOfChild inherited(parent, indexInBlock(at));
+        for (Entry entry = 0; inherited.next(entry);) items.push_back({0, 0, 0, entry, 0});
       }
-      checkListed(listed += node.items.size());
-      HWY_DYNAMIC_DISPATCH(pruneNode)(setting, steps.data(), level, at, node);
+      checkListed(listed += items.size());
+      const Bits crossed = HWY_DYNAMIC_DISPATCH(pruneNode)(setting, steps_, level, at, items);
+      levels_[depth].nodes[index] = {crossed, items.data(), items.size()};
       meter.add();
     };
-    levels_[depth].resize(level.count());
+    levels_[depth].nodes.assign(level.count(), {});
+    levels_[depth].lists.resize(level.count());
     parallelRanges(level.count(), 1, [&](std::size_t first, std::size_t end) {
       for (auto index = static_cast<std::uint32_t>(first); index < end; ++index) grow_node(index);
       meter.add(end - first);
@@ -103,9 +104,9 @@ void SolidTree::grow(const Setting& setting, std::span<const Step> steps,
 
 std::size_t SolidTree::bytes() const {
   std::size_t bytes = 0;
-  for (const std::vector<SolidNode>& level : levels_) {
-    bytes += bytesHeld(level);
-    for (const SolidNode& node : level) bytes += bytesHeld(node.items);
+  for (const Storage& level : levels_) {
+    bytes += bytesHeld(level.nodes) + bytesHeld(level.lists);
+    for (const std::vector<Listed>& items : level.lists) bytes += bytesHeld(items);
   }
   return bytes;
 }

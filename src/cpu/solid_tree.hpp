@@ -10,21 +10,22 @@
 
 namespace metamarch::cpu {
 
-struct SolidNode {
-  Bits crossed = 0;  ///< The children that the surface may cross.
-  std::vector<Listed> items;
-};
-
 class SolidTree {
  public:
   void grow(const Setting& setting, std::span<const Step> steps, const Progress& progress);
 
-  const SolidNode& operator[](std::uint32_t block) const { return levels_.back()[block]; }
+  PrunedTape tape() const { return {steps_, levels_.back().nodes.data()}; }
 
   std::size_t bytes() const;
 
  private:
-  std::vector<std::vector<SolidNode>> levels_;  ///< From the top down.
+  struct Storage {
+    std::vector<PrunedNode> nodes;
+    std::vector<std::vector<Listed>> lists;  ///< What they point to.
+  };
+
+  const Step* steps_ = nullptr;
+  std::vector<Storage> levels_;  ///< From the top down.
 };
 
 }  // namespace metamarch::cpu

@@ -18,7 +18,7 @@ struct FieldView {
 template <>
 struct FieldView<SolidField> {
   std::span<const Step> elements;
-  const SolidTree* tree;
+  const PrunedNode* blocks;
 };
 
 using AnyField = AnyFieldOf<FieldView>;

@@ -207,6 +207,10 @@ Job Planner::plan(const Source& source, const MeshOptions& options, Engine& engi
                                    : planVolume(std::get<Volume>(source), options, info);
   job.channels = channelsOf(source, options);
   job.finishing = finishingOf(source, options, info.grid);
+  const auto* solids = std::get_if<SolidSource>(&job.source);
+  job.finishing.cuts_borders = solids != nullptr && job.channels.colors &&
+                               job.finishing.method == Method::kDual &&
+                               mayJumpInColor(solids->steps);
   info.colored = job.channels.colors;
   info.method = job.finishing.method;
   return job;

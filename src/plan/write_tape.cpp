@@ -230,6 +230,33 @@ void writeTape(std::span<const Element> elements, const SampleFrame& frame,
   TapeWriter(frame, options, out).writeList(elements, {to_cells, std::nullopt, options.growth});
 }
 
+bool mayJumpInColor(std::span<const Step> steps) {
+  struct Colors {
+    const Float3* first = nullptr;
+    bool several = false;
+  };
+  std::vector<Colors> groups(1);  // What each open group has so far.
+  for (const Step& step : steps) {
+    if ((step.entry & kOpens) != 0) {
+      groups.emplace_back();
+      continue;
+    }
+    Colors own{&step.color};
+    if ((step.entry & kCloses) != 0) {
+      own = groups.back();
+      groups.pop_back();
+    }
+    Colors& so_far = groups.back();
+    if (so_far.first == nullptr) {
+      so_far = own;
+    } else if ((step.entry & kKeepsColor) == 0) {
+      so_far.several = so_far.several || own.several || *so_far.first != *own.first;
+      if (so_far.several && step.blend == 0) return true;
+    }
+  }
+  return false;
+}
+
 std::vector<Entry> entriesOf(std::span<const Step> steps) {
   std::vector<Entry> entries(steps.size());
   std::ranges::transform(steps, entries.begin(), &Step::entry);

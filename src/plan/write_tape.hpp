@@ -23,6 +23,9 @@ struct TapeOptions {
 void writeTape(std::span<const Element> elements, const SampleFrame& frame,
                const TapeOptions& options, std::vector<Step>& out);
 
+/// Whether any step joins one colour to another with no blend.
+bool mayJumpInColor(std::span<const Step> steps);
+
 /// A list of all the steps.
 std::vector<Entry> entriesOf(std::span<const Step> steps);
 

@@ -10,6 +10,7 @@
 #include "sheet/dual_write.hpp"
 #include "sheet/find_labels.hpp"
 #include "sheet/label_volumes.hpp"
+#include "sheet/split_quads.hpp"
 
 namespace metamarch::sheet {
 
@@ -17,9 +18,11 @@ namespace metamarch::sheet {
 using TeamStage =
     std::variant<FindLabels<std::uint8_t>, FindLabels<std::uint16_t>, FindLabels<std::uint32_t>,
                  FindLabels<std::uint64_t>, FillPatches, LinkCrossings, PlaceMidway, MeasureExcess,
-                 CancelExcess, KeepApart, CountCubes, WriteCubes, PlaceDual, JoinDual, WriteDual>;
+                 CancelExcess, KeepApart, CountCubes, WriteCubes, PlaceDual, JoinDual, WriteDual,
+                 ListSuspects>;
 using ItemStage = std::variant<MarkParts, ListParts, LocateParts, ListMidwayCrossings, MeasureBends,
-                               Slide, UpdateCrossings>;
+                               Slide, UpdateCrossings, ClearMarks, MarkQuads, Recolor, LocateCuts,
+                               CopyDraft, SplitQuads>;
 
 /// Memory that grows on demand and never shrinks. Growing discards the contents.
 class Buffer {
@@ -71,6 +74,9 @@ class Processor {
 
   /// Finds the job's surface, and writes it to what `reserve` gives.
   virtual void findLevel(const Job& job, const Progress& progress, const ReserveLevel& reserve) = 0;
+
+  /// What findLevel last made of a job's solids.
+  virtual PrunedTape prunedTape() const = 0;
 };
 
 }  // namespace metamarch::sheet

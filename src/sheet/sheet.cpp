@@ -12,14 +12,15 @@
 namespace metamarch::sheet {
 namespace {
 
+constexpr Float3 kUnitRows[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+
 /// The source as a back end should find it for a sheet: with unit normals in cells, facing outward.
 Job withNormalsInCells(Job job) {
   Placement& placement = job.setting.placement;
   const float out = placement.outward;
   const Float3 normals[] = {{out, 0, 0}, {0, out, 0}, {0, 0, out}};
-  const Float3 edges[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
   std::ranges::copy(normals, placement.normal_rows);
-  std::ranges::copy(edges, placement.edge_rows);
+  std::ranges::copy(kUnitRows, placement.edge_rows);
   return job;
 }
 
@@ -66,6 +67,7 @@ std::vector<Item> Sheet::download(const Item* items, std::size_t count) {
 
 void Sheet::begin(const Job& job) {
   view_ = {job.setting, job.finishing, nullptr, nullptr, nullptr, nullptr, nullptr};
+  has_normals_ = job.channels.normals;
   parts_.clear();
   attributes_.clear();
 }
@@ -276,7 +278,10 @@ Tally Sheet::count(std::vector<Part>& parts) {
     writer_ = WriteCubes{view_, trimmed, {}};
   }
   processor_.scan(outputs_, patch_count_);
-  if (parts_.empty()) return download(outputs_ + patch_count_, 1)[0];
+  if (parts_.empty()) {
+    const Tally total = download(outputs_ + patch_count_, 1)[0];
+    return view_.finishing.cuts_borders ? findBorders(total) : total;
+  }
 
   auto* located = reserve<Tally>(kPartTallies, parts_.size());
   processor_.forEach(LocateParts{view_.parts, outputs_, located}, parts_.size() + 1);
@@ -289,7 +294,64 @@ Tally Sheet::count(std::vector<Part>& parts) {
   return starts.back();
 }
 
+Draft Sheet::writeDraft(Tally drafted) {
+  const auto [vertices, triangles] = drafted;
+  checkVertexCount(vertices);
+  const Draft draft{reserve<Vec3f>(kDraftPositions, vertices),
+                    has_normals_ ? reserve<Vec3f>(kDraftNormals, vertices) : nullptr,
+                    reserve<Color>(kDraftColors, vertices),
+                    reserve<Triangle>(kDraftTriangles, triangles),
+                    reserve<Index>(kHeads, vertices)};
+  WriteDual writer = std::get<WriteDual>(writer_);
+  std::ranges::copy(kUnitRows, writer.sheet.setting.placement.rows);
+  writer.sheet.setting.placement.offset = {};
+  writer.out = {{draft.positions, draft.normals, draft.colors, nullptr},
+                draft.triangles,
+                {},
+                outputs_,
+                nullptr};
+  processor_.forEach(writer, patch_count_);
+  return draft;
+}
+
+Tally Sheet::findBorders(Tally drafted) {
+  const Draft draft = writeDraft(drafted);
+  const ColorField field{view_.setting, processor_.prunedTape()};
+  processor_.forEach(ClearMarks{draft}, drafted.first);
+  processor_.forEach(MarkQuads{draft}, drafted.second / 2);
+  processor_.forEach(Recolor{draft, field}, drafted.first);
+
+  ListSuspects list{draft, outputs_, reserve<Tally>(kFirstSuspects, patch_count_), nullptr,
+                    nullptr};
+  processor_.forEach(list, patch_count_);
+  processor_.scan(list.firsts, patch_count_);
+  suspect_count_ = download(list.firsts + patch_count_, 1)[0].first;
+  const std::size_t half_edges = kHalfEdgesInQuad * suspect_count_;
+  checkVertexCount(drafted.first + 2 * half_edges);
+  list.quads = reserve<Index>(kSuspects, suspect_count_);
+  list.half_edges = reserve<HalfEdge>(kHalfEdges, half_edges);
+  processor_.forEach(list, patch_count_);
+
+  auto* additions = reserve<Tally>(kAdditions, half_edges);
+  processor_.forEach(LocateCuts{draft, field, list.half_edges, additions}, half_edges);
+  processor_.scan(additions, half_edges);
+  splitter_ = {{view_.setting.placement, draft, drafted, {}, nullptr},
+               list.quads,
+               list.half_edges,
+               additions};
+  return drafted + download(additions + half_edges, 1)[0];
+}
+
+void Sheet::writeWithBorders(const MeshBuffers& out) {
+  splitter_.out.vertices = VertexArrays::of(out);
+  splitter_.out.triangles = out.triangles;
+  const auto [vertices, triangles] = splitter_.out.drafted;
+  processor_.forEach(CopyDraft{splitter_.out}, std::max(vertices, triangles / 2));
+  processor_.forEach(splitter_, suspect_count_);
+}
+
 void Sheet::write(const MeshBuffers& out, const Channels& channels, Tally start) {
+  if (view_.finishing.cuts_borders) return writeWithBorders(out);
   SheetOutput output{VertexArrays::of(out), out.triangles, start, outputs_, nullptr};
   for (std::size_t pass = 0; pass < std::max<std::size_t>(out.attributes.size(), 1); ++pass) {
     if (!out.attributes.empty()) {

@@ -34,6 +34,8 @@ class Sheet {
     kListed, kBricks, kSamples, kKeys, kSortedKeys, kSeedOfPatch, kPatchOfSeed,
     kLinks, kLinkInfos, kDepths, kSpareDepths, kSpeeds, kBends, kMidway,
     kCells, kShadings, kEdges,
+    kDraftPositions, kDraftNormals, kDraftColors, kDraftTriangles, kHeads,
+    kFirstSuspects, kSuspects, kHalfEdges, kAdditions,
     kFirstAttribute
   };
   // clang-format on
@@ -54,6 +56,10 @@ class Sheet {
   void placeMidway();
   void keepApart(SmoothingView& smoothing, float*& spare);
   void restoreVolumes(const SmoothingView& smoothing);
+  Draft writeDraft(Tally drafted);
+  /// Returns the numbers of vertices and triangles, with those that the cuts add.
+  Tally findBorders(Tally drafted);
+  void writeWithBorders(const MeshBuffers& out);
 
   Processor& processor_;
   std::vector<std::unique_ptr<Buffer>> buffers_;
@@ -65,6 +71,9 @@ class Sheet {
   std::vector<float*> attributes_;
   Tally* outputs_ = nullptr;
   std::variant<WriteCubes, WriteDual> writer_;
+  bool has_normals_ = false;
+  SplitQuads splitter_{};
+  std::size_t suspect_count_ = 0;
 };
 
 /// Meshes a job that is not plain, in as many sheets as it has layers or signs.

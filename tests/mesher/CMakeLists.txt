@@ -9,6 +9,7 @@ metamarch_add_test(mesher_test
   reference_solids.cpp
   case_table_test.cpp
   channels_test.cpp
+  color_borders_test.cpp
   dual_test.cpp
   field_test.cpp
   fixtures_test.cpp
