@@ -1,3 +1,3 @@
 target_sources(metamarch PRIVATE bounds_tree.cpp geometry.cpp measure.cpp parts.cpp shells.cpp
   rings.cpp  simplify/collapse.cpp simplify/collision.cpp simplify/cost.cpp simplify/deviation.cpp
-  simplify/simplify.cpp simplify/surface.cpp)
+  simplify/outlines.cpp simplify/simplify.cpp simplify/surface.cpp)

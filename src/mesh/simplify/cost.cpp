@@ -169,6 +169,7 @@ Costs::Costs(const Surface& input, std::span<const Color> colors, const Surface&
     : input_(input),
       colors_(colors),
       surface_(surface),
+      outlines_(input, colors, surface),
       gap_(gap),
       heads_(input.faces.size(), kNone),
       removed_(input.positions.size()) {}
@@ -212,7 +213,7 @@ double Costs::squaredCost(const Fan& fan, int onto, double cutoff) {
       host = i;
     }
     cost = std::max(cost, distance);
-    if (!colors_.empty()) {
+    if (!colors_.empty() && !outlines_.isNear(vertex)) {
       const Triangle triangle = fan.keptTriangle(onto, host);
       const double error = kColorWeight * colorError(colors_, vertex, triangle, place);
       if (error > 0) {
@@ -233,9 +234,11 @@ double Costs::squaredCost(const Fan& fan, int onto, double cutoff) {
 Choice Costs::choose(const Fan& fan, std::uint32_t refused, float enough) {
   constexpr int kMostTries = 3;  // With 1, a CT skull deviates 10% more.
   const FanShape shape(surface_, fan);
+  const Outlines::Moves moves = outlines_.movesOf(fan);
   std::array<double, Fan::kMostSlots> guesses;
   for (int onto = 0; onto < fan.size; ++onto) {
-    guesses[onto] = refused >> onto & 1 ? kNever : shape.squaredGuess(onto);
+    guesses[onto] =
+        refused >> onto & 1 ? kNever : shape.squaredGuess(onto) + moves.squaredCost(onto);
   }
   Choice best;
   double least = kNever;
@@ -245,7 +248,7 @@ Choice Costs::choose(const Fan& fan, std::uint32_t refused, float enough) {
     const auto onto = static_cast<int>(next - guesses.begin());
     if (!shape.staysWellShaped(onto, gap_)) continue;
     ++tries;
-    const double cost = squaredCost(fan, onto, least);
+    const double cost = std::max(squaredCost(fan, onto, least), moves.squaredCost(onto));
     if (cost >= least) continue;
     least = cost;
     best = {onto, static_cast<float>(std::sqrt(cost))};

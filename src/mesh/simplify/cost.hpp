@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "mesh/simplify/fan.hpp"
+#include "mesh/simplify/outlines.hpp"
 
 namespace metamarch::simplify {
 
@@ -53,6 +54,7 @@ class Costs {
   const Surface& input_;
   std::span<const Color> colors_;
   const Surface& surface_;
+  Outlines outlines_;
   double gap_;
   Array<std::uint32_t> heads_;  ///< For each face, the first of its removed vertices.
   Array<Removed> removed_;      ///< For each vertex.
