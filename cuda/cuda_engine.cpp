@@ -81,7 +81,9 @@ class CudaEngine final : public Engine, GpuProcessor {
       }
     } catch (...) {
       // The caller may now free what the queued work uses.
-      if (cudaStreamSynchronize(stream) != cudaSuccess) cudaGetLastError();
+      for (cudaStream_t used : {stream, side_.get()}) {
+        if (cudaStreamSynchronize(used) != cudaSuccess) cudaGetLastError();
+      }
       throw;
     }
     info.working_bytes = volume_.workingBytes() + field_.workingBytes() + extents_.bytes() +
@@ -115,14 +117,23 @@ class CudaEngine final : public Engine, GpuProcessor {
     info.stage_ms = clock_.times();
   }
 
-  void findLevel(const Job& job, const Progress& progress,
-                 const sheet::ReserveLevel& reserve) override {
+  void findLevel(const Job& job, const Progress& progress, const sheet::ReserveLevel& reserve,
+                 const std::function<void()>& use_seeds) override {
     Run run = start(job);
     Pipeline& pipeline = begin(run, job, progress);
     untilSlotsSuffice(run, [&] { count(run, pipeline, true); });
-    const sheet::LevelArrays out = reserve(report_->slots, report_->total.vertices);
+    const sheet::LevelArrays out = reserve(report_->total.triangles, report_->total.vertices);
     pipeline.generate(run, {out.vertices(), nullptr, report_->total}, out.attributes);
-    writeSeeds(run, out.seeds, out.blocks);
+
+    // These small kernels would leave most of the GPU idle, so they run beside that large one.
+    Run aside = run;
+    aside.stream = side_.get();
+    setStream(aside.stream);
+    writeSeeds(aside, out.seeds, out.blocks);
+    use_seeds();
+    setStream(run.stream);
+    seeds_used_.record(aside.stream);
+    seeds_used_.holdUp(run.stream);
   }
 
   PrunedTape prunedTape() const override { return field_.prunedTape(); }
@@ -192,6 +203,8 @@ class CudaEngine final : public Engine, GpuProcessor {
   int multiprocessors_ = 0;
   bool time_stages_;
   StageClock clock_;
+  Stream side_ = makeUrgentStream();
+  Event seeds_used_;
   Pinned<Counters> report_ = makePinned<Counters>();
 
   // Copies for an output in host memory, and of particles there.

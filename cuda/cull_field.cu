@@ -61,10 +61,14 @@ __device__ __forceinline__ Bits findBricks(const Setting& setting, const FieldVi
   return bricks;
 }
 
-/// For solids, pruning has found them.
-__device__ __forceinline__ Bits findBricks(const Setting&, const FieldView<SolidField>& solids,
-                                           std::uint32_t index, Int3, NearbyList&) {
-  return solids.blocks[index].crossed;
+__device__ __forceinline__ void giveSlots(const Lattice& lattice, const Surface& surface,
+                                          std::uint32_t index, Bits bricks) {
+  const Int3 block = lattice.blockAt(index);
+  const std::uint32_t first_slot = takeSlots(surface, index, bricks);
+  for (int i = laneIndex(); i < kBricksInBlock; i += kWarpLanes) {
+    const std::uint32_t slot = first_slot + countBits(bricks & lowBits(i));
+    if (hasBit(bricks, i) && slot < surface.capacity) surface.bricks[slot].at = brickAt(block, i);
+  }
 }
 
 template <class Field>
@@ -74,17 +78,33 @@ __global__ void __launch_bounds__(kThreads)
   const std::uint32_t index = firstItem(turn);
   if (index >= setting.lattice.blockCount()) return;
   const Int3 block = setting.lattice.blockAt(index);
-  const Bits bricks = findBricks(setting, field, index, block, lists[warpIndex()]);
-  const std::uint32_t first_slot = takeSlots(surface, index, bricks);
-  for (int i = laneIndex(); i < kBricksInBlock; i += kWarpLanes) {
-    const std::uint32_t slot = first_slot + countBits(bricks & lowBits(i));
-    if (hasBit(bricks, i) && slot < surface.capacity) surface.bricks[slot].at = brickAt(block, i);
-  }
+  giveSlots(setting.lattice, surface, index,
+            findBricks(setting, field, index, block, lists[warpIndex()]));
+}
+
+/// For solids, pruning has found the bricks. One with a long list takes many times as long as most,
+/// and would hold up the end of each later kernel, so such blocks get the first slots: each row of
+/// the grid takes lists half as long as the row before, which starts earlier.
+__global__ void __launch_bounds__(kThreads)
+    cullSolidsKernel(Setting setting, Surface surface, const PrunedNode* blocks) {
+  const std::uint32_t index = warpInGrid();
+  if (index >= setting.lattice.blockCount()) return;
+  const int doublings = 32 - __clz(static_cast<int>(blocks[index].count / 16));
+  const int row = max(static_cast<int>(gridDim.y) - 1 - doublings, 0);
+  if (row == blockIdx.y) giveSlots(setting.lattice, surface, index, blocks[index].crossed);
 }
 
 template <class Field>
 void cullField(const Run& run, const FieldView<Field>& field, Turn turn) {
   launchOverBlocks("bound the field", cullFieldKernel<Field>, run, turn, field, turn);
+}
+
+void cullField(const Run& run, const FieldView<SolidField>& solids, Turn turn) {
+  constexpr unsigned kRows = 4;
+  if (turn.index != 0) return;  // It is always quick.
+  launch("list the bricks", cullSolidsKernel,
+         dim3(blocksFor(run.setting.lattice.blockCount(), kWarps), kRows), kThreads, run.stream,
+         run.setting, run.surface, solids.blocks);
 }
 
 }  // namespace

@@ -15,8 +15,7 @@ inline constexpr int kMostCellsInPatch = sheet::kMostInPatch / 3;
 
 template <class Stage>
 inline constexpr bool kIsDual =
-    std::is_same_v<Stage, sheet::PlaceDual> || std::is_same_v<Stage, sheet::JoinDual> ||
-    std::is_same_v<Stage, sheet::WriteDual>;
+    std::is_same_v<Stage, sheet::PlaceDual> || std::is_same_v<Stage, sheet::JoinDual>;
 
 /// Asks for a patch's own records, or the first 4 KB of them, while the warp looks round.
 template <class Record>
@@ -25,6 +24,31 @@ __device__ __forceinline__ void prefetch(const Record* records, int count) {
   if (laneIndex() * kInLine >= count + kInLine || count == 0) return;
   asm volatile("prefetch.L1 [%0];" ::"l"(records + min(laneIndex() * kInLine, count - 1)));
 }
+
+/// Rare cases take long, whether one lane has one or all do. So they wait here, in order, until
+/// there are enough for the whole warp.
+template <class Item>
+struct RareQueue {
+  Item* items;  ///< In shared memory, with room for two warps' worth.
+  int size = 0;
+
+  /// `handle(items, count)` is called by all lanes. The `last` push leaves nothing waiting.
+  template <class Handle>
+  __device__ __forceinline__ void push(bool rare, Item item, bool last, const Handle& handle) {
+    const unsigned ballot = __ballot_sync(kAllLanes, rare);
+    if (rare) items[size + votesBefore(ballot)] = item;
+    size += __popc(ballot);
+    while (size >= (last ? 1 : kWarpLanes)) {
+      const int count = min(size, kWarpLanes);
+      __syncwarp();
+      handle(items, count);
+      size -= count;
+      __syncwarp();
+      if (laneIndex() < size) items[laneIndex()] = items[count + laneIndex()];
+      __syncwarp();
+    }
+  }
+};
 
 /// The edges of a patch's cells. Each lane loads one layer of one side.
 __device__ __forceinline__ void loadEdgeIndices(const sheet::SheetView& view,
@@ -189,19 +213,24 @@ __device__ __forceinline__ void runDual(const sheet::JoinDual& stage, sheet::Ind
   prefetch(stage.cells + stage.sheet.firsts[index].second, patch.cell_count);
   indices.load(stage.sheet, patch);
   Warp{ids}.list(patch, sheet::edgeRuns());
+  __shared__ std::uint16_t waiting[2 * kWarpLanes];
+  RareQueue<std::uint16_t> queue{waiting};
+  const auto join_rare = [&](const std::uint16_t* numbers, int size) {
+    stage.sheet.patches[index].irregular = true;
+    const int i = laneIndex() < size ? numbers[laneIndex()] : -1;
+    sheet::JoinDual::Joined joined{};
+    if (i >= 0) joined = stage.joinWithCare(patch, ids[i], first + i);
+    const sheet::DualEdge edge = joined.numberedFrom(Warp::take(counts, joined.counts));
+    if (i >= 0) stage.edges[first + i] = edge;
+  };
   for (int done = 0; done < count; done += kWarpLanes) {
     const int i = done + laneIndex();
     sheet::JoinDual::Joined joined{};
     if (i < count) joined = joinPlainEdge(stage, indices, ids[i], first + i);
-    const bool rare = i < count && joined.counts == 0;
-    if (Warp::all(!rare)) {
-      counts += min(count - done, kWarpLanes) << 16;
-    } else {
-      stage.sheet.patches[index].irregular = true;
-      if (rare) joined = stage.joinWithCare(patch, ids[i], first + i);
-      joined.edge = joined.numberedFrom(Warp::take(counts, joined.counts));
-    }
-    if (i < count) stage.edges[first + i] = joined.edge;
+    const bool plain = joined.counts != 0;
+    if (plain) stage.edges[first + i] = joined.edge;
+    counts += __popc(__ballot_sync(kAllLanes, plain)) << 16;
+    queue.push(i < count && !plain, i, done + kWarpLanes >= count, join_rare);
   }
   if (laneIndex() == 0) stage.outputs[index] = sheet::JoinDual::tallyOf(counts);
 }
@@ -225,28 +254,39 @@ __device__ __forceinline__ void storeInTurn(const Item& item, int count, std::ui
   }
 }
 
-__device__ __noinline__ inline void writeIrregularPatch(const sheet::WriteDual& stage,
-                                                        sheet::Index index,
-                                                        const std::uint16_t* cell_ids) {
+/// `first_on_side` has the first vertex on side i in lane i.
+__device__ __forceinline__ void writeIrregularPatch(const sheet::WriteDual& stage,
+                                                    sheet::Index index, sheet::Index first_on_side,
+                                                    const std::uint16_t* cell_ids) {
   const sheet::Patch& patch = stage.sheet.patches[index];
   const sheet::Tally firsts = stage.sheet.firsts[index];
-  for (int i = laneIndex(); i < patch.cell_count; i += kWarpLanes) {
-    stage.writeCell(patch, cell_ids[i], firsts.second + i, stage.out.firstVertex(index));
+  const int edge_count = patch.edge_count;
+  const sheet::Index first_vertex = __shfl_sync(kAllLanes, first_on_side, sheet::kOwnSide);
+  for (int i = laneIndex(), count = patch.cell_count; i < count; i += kWarpLanes) {
+    stage.writeCell(patch, cell_ids[i], firsts.second + i, first_vertex);
   }
-  int written = 0;
-  for (int i = laneIndex(); i - laneIndex() < patch.edge_count; i += kWarpLanes) {
-    const bool real = i < patch.edge_count;
-    const sheet::DualEdge edge = real ? stage.edges[firsts.first + i] : sheet::DualEdge{};
-    Triangle* to =
-        stage.out.firstTriangle(index) + Warp::take(written, real ? 2 * edge.quads() : 0);
-    const auto corner = [&](int n) {
-      return stage.out.firstVertex(patch.around[edge.side(n)]) + edge.vertex(n);
-    };
-    if (edge.isFan()) {
-      stage.writeFan(index, i, to);
-    } else if (real) {
-      sheet::WriteDual::putQuad(to, corner(0), corner(1), corner(2), corner(3));
+  Triangle* const triangles = stage.out.firstTriangle(index);
+  __shared__ ushort2 waiting[2 * kWarpLanes];  // A fan's edge, and its first triangle.
+  RareQueue<ushort2> queue{waiting};
+  const auto write_fans = [&](const ushort2* fans, int size) {
+    for (int i = laneIndex(); i < 4 * size; i += kWarpLanes) {
+      stage.writeFan(index, fans[i / 4].x, triangles + fans[i / 4].y, 1U << i % 4);
     }
+  };
+  int written = 0;
+  for (int done = 0; done < edge_count; done += kWarpLanes) {
+    const int i = done + laneIndex();
+    const bool real = i < edge_count;
+    const sheet::DualEdge edge = real ? stage.edges[firsts.first + i] : sheet::DualEdge{};
+    const int first = Warp::take(written, real ? 2 * edge.quads() : 0);
+    const auto corner = [&](int n) {
+      return __shfl_sync(kAllLanes, first_on_side, edge.side(n)) + edge.vertex(n);
+    };
+    const sheet::Index quad[] = {corner(0), corner(1), corner(2), corner(3)};
+    if (real && !edge.isFan()) {
+      sheet::WriteDual::putQuad(triangles + first, quad[0], quad[1], quad[2], quad[3]);
+    }
+    queue.push(edge.isFan(), make_ushort2(i, first), done + kWarpLanes >= edge_count, write_fans);
   }
 }
 
@@ -269,7 +309,9 @@ __device__ __forceinline__ void runDual(const sheet::WriteDual& stage, sheet::In
   const bool irregular = patch.irregular;
   const Int3 corner = view.setting.lattice.inField(patch.first);
   Warp{ids}.list(patch, sheet::cellRuns());
-  if (irregular || out.attribute != nullptr) return writeIrregularPatch(stage, index, ids);
+  if (irregular || out.attribute != nullptr) {
+    return writeIrregularPatch(stage, index, first_on_side, ids);
+  }
 
   const std::size_t first_vertex = __shfl_sync(kAllLanes, first_on_side, sheet::kOwnSide);
   // Cells and quads share the loop, so that their loads are in flight together.
@@ -306,5 +348,32 @@ __device__ __forceinline__ void runDual(const sheet::WriteDual& stage, sheet::In
     storeInTurn(halves, min(edge_count - done, kWarpLanes), words, triangles + 2 * done);
   }
 }
+
+/// An irregular patch takes as long to write as all the others together, so it must start early.
+/// The first thread blocks are therefore scouts. Each looks at a few patches that are far apart,
+/// and takes the first irregular one away from that patch's own block.
+struct Scouts {
+  static constexpr int kPatchesOfEach = 8;
+  static constexpr sheet::Index kNoPatch = ~sheet::Index{0};
+
+  sheet::Index patch_count;
+
+  __host__ __device__ sheet::Index count() const { return blocksFor(patch_count, kPatchesOfEach); }
+
+  __device__ __forceinline__ sheet::Index patchOfBlock(const sheet::Patch* patches) const {
+    if (blockIdx.x < count()) return choiceOf(blockIdx.x, patches);
+    const sheet::Index own = blockIdx.x - count();
+    return patches[own].irregular && choiceOf(own % count(), patches) == own ? kNoPatch : own;
+  }
+
+ private:
+  __device__ __forceinline__ sheet::Index choiceOf(sheet::Index scout,
+                                                   const sheet::Patch* patches) const {
+    const sheet::Index seen = scout + min(laneIndex(), kPatchesOfEach - 1) * count();
+    const unsigned irregular =
+        __ballot_sync(kAllLanes, seen < patch_count && patches[seen].irregular);
+    return irregular != 0 ? scout + (__ffs(irregular) - 1) * count() : kNoPatch;
+  }
+};
 
 }  // namespace metamarch::gpu

@@ -94,6 +94,9 @@ void FieldPipeline::survey(const Run& run) {
 void FieldPipeline::classify(const Run& run) {
   if (isLong()) slots_ = download(run.surface.counters, run.stream).slots;
   if (slots_ > run.surface.capacity) return;  // The survey will be repeated, with more.
+  if (auto* solids = std::get_if<FieldView<SolidField>>(&field_)) {
+    solids->bricks = solid_bricks_.reserve<SolidBrick>(run.surface.capacity);
+  }
   inTurns(run, termsInSlots(), slots_, 0.6, [&](Turn turn) { gpu::classify(run, field_, turn); });
 }
 

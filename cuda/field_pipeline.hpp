@@ -26,7 +26,9 @@ class FieldPipeline final : public Pipeline {
     return {solids.elements, solids.blocks};
   }
 
-  std::size_t workingBytes() const { return elements_.bytes() + bins_.bytes() + tree_.bytes(); }
+  std::size_t workingBytes() const {
+    return elements_.bytes() + bins_.bytes() + tree_.bytes() + solid_bricks_.bytes();
+  }
 
  private:
   template <class Element>
@@ -45,6 +47,7 @@ class FieldPipeline final : public Pipeline {
   Staging& staging_;
   DeviceBuffer elements_;
   DeviceBuffer attribute_;
+  DeviceBuffer solid_bricks_;
   Bins bins_;
   SolidTree tree_;
 

@@ -1,51 +1,9 @@
-// Writes the mesh, with a warp for each brick. Vertices and triangles share one kernel: they need
-// the same map of the brick, and one warp's wait for samples overlaps another's index arithmetic.
+// Writes the mesh of a volume, or of a field that is a sum.
 #include "core/sample_type.hpp"
-#include "cuda/triangles.cuh"
-#include "cuda/vertices.cuh"
+#include "cuda/generate_bricks.cuh"
 
 namespace metamarch::gpu {
 namespace {
-
-struct WarpMemory {
-  BrickMap map;
-  union {
-    VertexStage stage;
-    TriangleQueue queue;
-  };
-};
-
-/// Generates the bricks that `is_wanted(at)`. `make_placer(at)` gives what places their vertices.
-template <class IsWanted, class MakePlacer>
-__device__ __forceinline__ void generateBricks(const Setting& setting, const Surface& surface,
-                                               Turn turn, const Output& out, IsWanted is_wanted,
-                                               MakePlacer make_placer) {
-  __shared__ WarpMemory memories[kWarps];
-  WarpMemory& memory = memories[warpIndex()];
-  const Lattice& lattice = setting.lattice;
-  const Counts<std::uint64_t> total = surface.scanned->total;
-  if (total.vertices > out.capacity.vertices || total.triangles > out.capacity.triangles) return;
-
-  const std::uint32_t slots = surface.usableSlots(surface.scanned);
-  for (std::uint32_t slot = firstItem(turn); slot < slots; slot += itemStride(turn)) {
-    const Brick& brick = surface.bricks[slot];
-    const Int3 at = brick.at;
-    const Counts<std::uint16_t> counts = brick.counts;
-    if ((counts.vertices == 0 && counts.triangles == 0) || !is_wanted(at)) continue;
-    const std::uint64_t first_triangle =
-        surface.groups[lattice.blockIndex(blockOf(at)) / kGroupBlocks].triangles +
-        brick.first.triangles;
-
-    memory.map.load(lattice, surface, at);
-    if (out.triangles != nullptr) {
-      writeTriangles(memory.map, setting.placement.mirrored, memory.queue,
-                     out.triangles + first_triangle);
-    }
-    if (counts.vertices == 0) continue;
-    auto placer = make_placer(at);
-    writeVertices(setting, memory.map, lattice.firstSample(at), placer, memory.stage, out.vertices);
-  }
-}
 
 // Each kernel has a plain form, for the usual job, which overwrites the arguments that it
 // knows with constants, so that the compiler drops what it has no use for. On an H100 that is 3 to
@@ -81,7 +39,7 @@ __global__ void __launch_bounds__(kThreads)
                      within(first.y, slab.first.y, slab.size.y) &
                      within(first.z, slab.first.z, slab.size.z));
   };
-  generateBricks(setting, surface, Turn{}, out, is_in_slab, [&](Int3 at) {
+  generateBricks(setting, surface, Turn{}, out, is_in_slab, [&](Int3 at, std::uint32_t) {
     const Int3 first = lattice.firstSample(at);
     return VolumePlacer<Sample>{reader, first,
                                 edgeReadFor(lattice, first, out.vertices.needsGradients())};
@@ -100,7 +58,7 @@ __global__ void __launch_bounds__(kThreads)
     __builtin_assume((out.vertices.colors != nullptr) == Blends);
   }
   const auto always = [](Int3) { return true; };
-  generateBricks(setting, surface, turn, out, always, [&](Int3 at) {
+  generateBricks(setting, surface, turn, out, always, [&](Int3 at, std::uint32_t) {
     return FieldPlacer<Field, Blends>{nearBrick(setting.lattice, field, at, lists[warpIndex()])};
   });
 }
@@ -128,8 +86,7 @@ void generateFrom(const Run& run, const FieldView<Field>& field, Turn turn, cons
 
 void generateFrom(const Run& run, const FieldView<SolidField>& solids, Turn turn,
                   const Output& out) {
-  launchOverSlots("generate the mesh", generateFieldKernel<SolidField, false, true>, run, turn,
-                  solids, turn, out);
+  generateSolids(run, solids, turn, out);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
+#include <cstring>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 #include <functional>
@@ -47,10 +48,16 @@ __global__ void __launch_bounds__(kThreads)
   const auto first = static_cast<Index>(
       block.bricks != 0 ? surface.groups[index / kGroupBlocks].triangles + bricks->first.triangles
                         : 0);
-  if (laneIndex() == 0) blocks[index] = {block.bricks, first};
-  for (int i = laneIndex(); i < countBits(block.bricks); i += kWarpLanes) {
-    seeds[first + i] = {bricks[i].bits, bricks[i].at};
+  Bits seeded = 0;
+#pragma unroll
+  for (int half = 0; half < kBricksInBlock; half += kWarpLanes) {
+    const int bit = half + laneIndex();
+    const Brick& brick = bricks[countBits(block.bricks & lowBits(bit))];
+    const bool has_seed = hasBit(block.bricks, bit) && !isEmpty(brick.counts);
+    seeded |= Bits{__ballot_sync(kAllLanes, has_seed)} << half;
+    if (has_seed) seeds[first + countBits(seeded & lowBits(bit))] = {brick.bits, brick.at};
   }
+  if (laneIndex() == 0) blocks[index] = {seeded, first};
 }
 
 }  // namespace
@@ -64,8 +71,11 @@ std::unique_ptr<sheet::Buffer> GpuProcessor::makeBuffer() {
 }
 
 void GpuProcessor::toHost(const void* from, void* to, std::size_t bytes) {
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream_), "finish the mesh");
+  const bool small = bytes <= sizeof(Tally);
+  check(cudaMemcpyAsync(small ? total_.get() : to, from, bytes, cudaMemcpyDeviceToHost, stream_),
+        "finish the mesh");
   finish();
+  if (small) std::memcpy(to, total_.get(), bytes);
 }
 
 void GpuProcessor::fromHost(const void* from, void* to, std::size_t bytes) {

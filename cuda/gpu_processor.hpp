@@ -28,11 +28,13 @@ class GpuProcessor : public sheet::Processor {
 
  private:
   cudaStream_t stream_ = nullptr;
+  Pinned<sheet::Tally> total_ = makePinned<sheet::Tally>();  ///< A copy to it is quicker.
   DeviceBuffer scratch_;
   DeviceBuffer indices_;
 };
 
-/// Copies the slots to seeds, in the order of the output. The scan must have ranked them.
+/// Copies the slots that are not empty to seeds, in the order of the output. The scan must have
+/// ranked them.
 void writeSeeds(const Run& run, sheet::Seed* seeds, sheet::BlockSeeds* blocks);
 
 }  // namespace metamarch::gpu

@@ -55,6 +55,19 @@ void Event::Destroy::operator()(cudaEvent_t event) const {
   forget(cudaEventDestroy(event));
 }
 
+void DestroyStream::operator()(cudaStream_t stream) const {
+  if (cudaStreamDestroy(stream) != cudaSuccess) cudaGetLastError();
+}
+
+Stream makeUrgentStream() {
+  constexpr const char* kAction = "create a stream";
+  int highest = 0;
+  check(cudaDeviceGetStreamPriorityRange(nullptr, &highest), kAction);
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, highest), kAction);
+  return Stream(stream);
+}
+
 Event::Event() {
   cudaEvent_t event = nullptr;
   check(cudaEventCreate(&event), "create an event");
@@ -67,6 +80,10 @@ void Event::record(cudaStream_t stream) {
 
 void Event::wait() const {
   check(cudaEventSynchronize(event_.get()), "wait for an event");
+}
+
+void Event::holdUp(cudaStream_t stream) const {
+  check(cudaStreamWaitEvent(stream, event_.get()), "wait for an event");
 }
 
 double Event::millisecondsSince(const Event& start) const {

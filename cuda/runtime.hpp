@@ -70,6 +70,14 @@ Pinned<Item> makePinned() {
   return Pinned<Item>(new (allocatePinned(sizeof(Item))) Item{});
 }
 
+struct DestroyStream {
+  void operator()(cudaStream_t stream) const;
+};
+using Stream = std::unique_ptr<CUstream_st, DestroyStream>;
+
+/// A stream that waits for no other, and whose kernels go ahead of theirs.
+Stream makeUrgentStream();
+
 class Event {
  public:
   Event();
@@ -78,6 +86,9 @@ class Event {
 
   /// Returns at once if the event has never been recorded.
   void wait() const;
+
+  /// Makes the later work on another stream wait for it.
+  void holdUp(cudaStream_t stream) const;
 
   /// Both events must have completed.
   double millisecondsSince(const Event& start) const;

@@ -34,7 +34,7 @@ __device__ __forceinline__ Small scanBricks(const Surface& surface, std::uint32_
   for (int i = 0; i < kBricksPerThread; ++i) {
     if (i >= own) continue;
     const Counts<std::uint16_t> stored = bricks[i].counts;
-    counts[i] = {stored.vertices, rank ? 1U : stored.triangles};
+    counts[i] = {stored.vertices, rank ? (isEmpty(stored) ? 0U : 1U) : stored.triangles};
   }
   Small total;
   BrickScan(storage).ExclusiveScan(counts, counts, Small{}, std::plus<>{}, total);

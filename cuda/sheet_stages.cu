@@ -21,6 +21,12 @@ __global__ void __launch_bounds__(32 * kWarpLanes) dualKernel(const __grid_const
   runDual(stage, blockIdx.x);
 }
 
+__global__ void __launch_bounds__(32 * kWarpLanes)
+    writeDualKernel(const __grid_constant__ sheet::WriteDual stage, Scouts scouts) {
+  const sheet::Index patch = scouts.patchOfBlock(stage.sheet.patches);
+  if (patch != Scouts::kNoPatch) runDual(stage, patch);
+}
+
 constexpr int kItemThreads = 256;
 
 template <class Stage>
@@ -34,7 +40,11 @@ __global__ void __launch_bounds__(kItemThreads)
 
 void GpuProcessor::forEach(const sheet::TeamStage& stage, std::size_t count) {
   const auto run = [&]<class Stage>(const Stage& which) {
-    if constexpr (kIsDual<Stage>) {
+    if constexpr (std::is_same_v<Stage, sheet::WriteDual>) {
+      const Scouts scouts{static_cast<sheet::Index>(count)};
+      launch("write the dual mesh", writeDualKernel, scouts.count() + scouts.patch_count,
+             kWarpLanes, stream_, which, scouts);
+    } else if constexpr (kIsDual<Stage>) {
       launch("make the dual mesh", dualKernel<Stage>, static_cast<unsigned>(count), kWarpLanes,
              stream_, which);
     } else {

@@ -8,10 +8,10 @@ namespace metamarch::gpu {
 
 class SolidTree {
  public:
-  /// It waits once, to learn whether the lists had room, and starts again with more if not.
+  /// For a large tree it waits, to learn whether the lists had room, and starts again if not.
   FieldView<SolidField> grow(const Run& run, const Step* steps, std::uint32_t count);
 
-  /// The items in all the lists.
+  /// No fewer than the items in all the lists.
   std::uint32_t listed() const { return listed_; }
 
   std::size_t bytes() const { return nodes_.bytes() + pool_.bytes() + taken_.bytes(); }

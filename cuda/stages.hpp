@@ -27,7 +27,7 @@ void classify(const Run& run, const AnyField& field, Turn turn);
 void classifySolids(const Run& run, const FieldView<SolidField>& solids, Turn turn);
 
 /// Turns counts into first indices, and copies the counters to `report`, in pinned memory. To
-/// `rank` the slots, it counts each as one triangle.
+/// `rank` the slots, it counts each that is not empty as one triangle.
 void scan(const Run& run, bool rank, Counters* report);
 
 /// Where generating writes.
@@ -44,6 +44,8 @@ struct Output {
 /// Writes the mesh, or nothing at all if it does not fit.
 void generate(const Run& run, const VolumeView& volume, const Output& out);
 void generate(const Run& run, const AnyField& field, Turn turn, const Output& out);
+void generateSolids(const Run& run, const FieldView<SolidField>& solids, Turn turn,
+                    const Output& out);
 
 /// Whether this build has kernels for the current device.
 cudaError_t findKernels();

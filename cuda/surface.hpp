@@ -31,6 +31,10 @@ struct alignas(2 * sizeof(Number)) Counts {
   }
 };
 
+METAMARCH_HD bool isEmpty(Counts<std::uint16_t> counts) {
+  return counts.vertices == 0 && counts.triangles == 0;
+}
+
 struct Brick {
   Int3 at;
   Counts<std::uint16_t> counts;
@@ -99,10 +103,18 @@ struct FieldView {
   BinLists bins;
 };
 
+/// What bounds over the octets say of a slot's brick of solids: see core/octets.hpp.
+struct alignas(16) SolidBrick {
+  Entry short_list[32];  ///< The steps that matter near the surface, or none if they do not fit.
+  Bits mixed;
+  Bits inside;
+};
+
 template <>
 struct FieldView<SolidField> {
   const Step* elements;
   const PrunedNode* blocks;
+  SolidBrick* bricks;  ///< Classifying fills them.
 };
 
 /// A volume, or the slab of it that is on the device at the moment.

@@ -3,7 +3,7 @@
 
 #include "core/edge_samples.hpp"
 #include "cuda/brick_map.cuh"
-#include "cuda/solid_list.cuh"
+#include "cuda/nearby.cuh"
 
 namespace metamarch::gpu {
 

@@ -19,19 +19,30 @@ inline constexpr int kThreads = kWarps * kWarpLanes;
 __device__ __forceinline__ int laneIndex() {
   return threadIdx.x % kWarpLanes;
 }
+template <int Warps = kWarps>
 __device__ __forceinline__ int warpIndex() {
-  return threadIdx.x / kWarpLanes;
+  return Warps == 1 ? 0 : threadIdx.x / kWarpLanes;
 }
+template <int Warps = kWarps>
 __device__ __forceinline__ std::uint32_t warpInGrid() {
-  return blockIdx.x * kWarps + warpIndex();
+  return blockIdx.x * Warps + warpIndex<Warps>();
+}
+
+/// For a value that all lanes share. It lets the compiler see that, so that branches on it need no
+/// code to part the lanes and join them again.
+template <class Number>
+__device__ __forceinline__ Number sameInWarp(Number value) {
+  return __shfl_sync(kAllLanes, value, 0);
 }
 
 /// The first block or slot that this warp takes, and the step to its next.
+template <int Warps = kWarps>
 __device__ __forceinline__ std::uint32_t firstItem(Turn turn) {
-  return warpInGrid() * turn.count + turn.index;
+  return warpInGrid<Warps>() * turn.count + turn.index;
 }
+template <int Warps = kWarps>
 __device__ __forceinline__ std::uint32_t itemStride(Turn turn) {
-  return gridDim.x * kWarps * turn.count;
+  return gridDim.x * Warps * turn.count;
 }
 
 /// How many of the lanes before this one voted yes.
@@ -100,16 +111,18 @@ void launchOverBlocks(const char* action, Kernel kernel, const Run& run, Turn tu
 
 /// The same for a kernel whose warps stride over the slots. The host does not know how many there
 /// are, so it starts several times as many warps as fit on the GPU, which evens out their loads.
-template <class Kernel, class... Arguments>
+template <int Warps = kWarps, class Kernel, class... Arguments>
 void launchOverSlots(const char* action, Kernel kernel, const Run& run, Turn turn,
                      const Arguments&... arguments) {
   // On an H100, generating gyroid 512 took 0.31, 0.30, 0.28 and 0.26 ms with 1, 2, 4 and 8.
   constexpr int kWaves = 8;
   int resident = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, kThreads, 0), action);
-  const unsigned blocks = std::min<unsigned>(blocksFor(run.surface.capacity, kWarps * turn.count),
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, Warps * kWarpLanes, 0),
+        action);
+  const unsigned blocks = std::min<unsigned>(blocksFor(run.surface.capacity, Warps * turn.count),
                                              kWaves * resident * run.multiprocessors);
-  launch(action, kernel, blocks, kThreads, run.stream, run.setting, run.surface, arguments...);
+  launch(action, kernel, blocks, Warps * kWarpLanes, run.stream, run.setting, run.surface,
+         arguments...);
 }
 
 }  // namespace metamarch::gpu

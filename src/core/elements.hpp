@@ -40,16 +40,12 @@ template <class ElementType, Falloff Kind>
 struct FieldKind {
   using Element = ElementType;
   static constexpr bool kBounded = Kind == Falloff::kCubic;
-  /// The error that a Newton step leaves is of the order of its square times the curvature.
-  static constexpr float kLastNewtonStep = 1.0F / 16;
 };
 
 /// Solids are not a sum: see core/tape.hpp.
 struct Step;
 struct SolidField {
   using Element = Step;
-  /// The normal is that of the last point tried, which must be on the right side of a crease.
-  static constexpr float kLastNewtonStep = 1.0F / 128;
 };
 
 /// A back end's view of a field, of any kind.

@@ -25,43 +25,63 @@ METAMARCH_HD Real applied(const Step& step, Real so_far, Real own) {
   return smoothMin(step, so_far * step.outer, own * step.inner) * step.outer;
 }
 
-/// The result from which a step makes its own distance, or that turned inside out if it subtracts.
-METAMARCH_HD Real neutralFor(const Step& step) {
-  return kNothing * step.outer;
+/// What a step that overrides all before it makes of its own distance: -1 times that if it
+/// subtracts.
+METAMARCH_HD float signOf(const Step& step) {
+  return step.outer * step.inner;
 }
 
-/// `Rules` has a State, and says how to `start` one before a step, get one of a `shape`, make it
-/// `hollow` and `apply` it.
-template <class Rules, class List>
-METAMARCH_HD typename Rules::State fold(const Step* steps, List& list, const Rules& rules) {
+/// A fold that is under way. `Rules` has a State, and says how to get one of a `constant` or a
+/// `shape`, make it `hollow`, `apply` it, and `begin` a result with it.
+template <class Rules>
+struct Folding {
   using State = typename Rules::State;
-  State outer_results[kMaxOpenGroups];
+  /// It is kept apart, so that the rest can stay in registers.
+  using Stack = State[kMaxOpenGroups];
+
+  State* outer_results;
+  State result;
   std::uint64_t outer_started = 0;
-  int depth = 0;
-  State result = rules.start(kNothing);
   bool started = false;
-  for (Entry entry = 0; list.next(entry);) {
+
+  METAMARCH_HD void take(Entry entry, const Step& step, const Rules& rules) {
     if ((entry & kOpens) != 0) {
-      if (started) outer_results[depth++] = result;
+      if (started) *outer_results++ = result;
       outer_started = outer_started << 1 | (started ? 1 : 0);
       started = false;
-      continue;
+      return;
     }
-    const Step& step = steps[entry & kStepIndex];
     State own = result;
     if ((entry & kCloses) != 0) {
       started = (outer_started & 1) != 0;
       outer_started >>= 1;
-      if (started) result = outer_results[--depth];
+      if (started) result = *--outer_results;
     } else {
       own = rules.shape(step);
     }
-    if (step.shell > 0) rules.hollow(own, step.shell);
-    if (!started) result = rules.start(neutralFor(step));
+    if ((entry & kHollows) != 0) rules.hollow(own, step.shell);
+    if (started) {
+      rules.apply(step, own, result);
+    } else {
+      result = rules.begin(step, own);
+    }
     started = true;
-    rules.apply(step, own, result);
   }
-  return result;
+};
+
+template <class Rules, class List>
+METAMARCH_HD typename Rules::State fold(const Step* steps, List& list, const Rules& rules) {
+  typename Folding<Rules>::Stack stack;
+  Folding<Rules> folding{stack, rules.constant(kNothing)};
+  for (Entry entry = 0; list.next(entry);) {
+#ifdef __CUDA_ARCH__
+    const Step step = steps[entry & kStepIndex];  // As a copy, it takes a few wide loads.
+#else
+    const Step& step = steps[entry & kStepIndex];
+#endif
+    folding.take(entry, step, rules);
+  }
+  return folding.result;
 }
 
 /// The values at several points. Its list must have no paint.
@@ -72,17 +92,7 @@ struct ValuesAt {
   };
   Triple points[Count];
 
-  /// At a column of samples along z.
-  static METAMARCH_HD ValuesAt above(Triple bottom) {
-    ValuesAt column;
-    METAMARCH_UNROLL
-    for (int z = 0; z < Count; ++z) {
-      column.points[z] = {bottom.x, bottom.y, bottom.z + static_cast<float>(z)};
-    }
-    return column;
-  }
-
-  METAMARCH_HD State start(Real value) const {
+  METAMARCH_HD State constant(Real value) const {
     State state;
     METAMARCH_UNROLL
     for (int i = 0; i < Count; ++i) state.values[i] = value;
@@ -99,6 +109,11 @@ struct ValuesAt {
   METAMARCH_HD void hollow(State& own, float shell) const {
     METAMARCH_UNROLL
     for (int i = 0; i < Count; ++i) own.values[i] = hollowed(own.values[i], shell);
+  }
+  METAMARCH_HD State begin(const Step& step, State own) const {
+    METAMARCH_UNROLL
+    for (Real& value : own.values) value = value * signOf(step);
+    return own;
   }
   METAMARCH_HD void apply(const Step& step, const State& own, State& result) const {
     METAMARCH_UNROLL
@@ -126,7 +141,7 @@ struct ShadingAt {
     return share * share * negMulAdd(share, 2.0F, 3.0F);
   }
 
-  METAMARCH_HD State start(Real value) const { return {value, {}, {}}; }
+  METAMARCH_HD State constant(Real value) const { return {value, {}, {}}; }
   METAMARCH_HD State shape(const Step& step) const {
     Distance distance[1];
     measure(step, point, distance);
@@ -136,6 +151,9 @@ struct ShadingAt {
     const Real value = hollowed(own.value, shell);
     own.gradient = scaled(own.gradient, select(value == own.value, 1.0F, -1.0F));
     own.value = value;
+  }
+  METAMARCH_HD State begin(const Step& step, const State& own) const {
+    return {own.value * signOf(step), scaled(own.gradient, signOf(step)), own.color};
   }
   METAMARCH_HD void apply(const Step& step, const State& own, State& result) const {
     if ((step.entry & kPaints) != 0) {
@@ -149,39 +167,46 @@ struct ShadingAt {
     const Real overlap = overlapOf(step, a, d);
     const Real share = select(d < a, 1.0F - overlap, overlap);  // The derivative of smoothMin by d.
     result.value = applied(step, result.value, own.value);
-    result.gradient = mixed(result.gradient, scaled(own.gradient, step.outer * step.inner), share);
+    result.gradient = mixed(result.gradient, scaled(own.gradient, signOf(step)), share);
     if (Colored && (step.entry & kKeepsColor) == 0) {
       result.color = mixed(result.color, own.color, eased(share));
     }
   }
 };
 
-/// Bounds over several cubes of one size. A distance changes no faster than the point moves, so its
-/// value at the centre bounds it. For each step but an opening one, the list is asked to
-/// record(where the step may matter, where it overrides all before it).
+/// Bounds over several balls of one radius. A distance changes no faster than the point moves, so
+/// its value at the centre bounds it. For each step but an opening one, the list is asked to
+/// record(where the step may matter, where it overrides all before it), or to recordFirst() if both
+/// are everywhere.
+///
+/// Every operation moves both ends of a bound by as much as the radius changes. So the bounds over
+/// smaller balls follow from these.
 template <int Count, class List>
 struct BoundsOver {
   struct State {
     Interval values[Count];
   };
   Triple centres[Count];
-  float half;
+  float radius;
   List& list;
 
   static METAMARCH_HD Interval times(const Interval& values, float sign) {
     return sign > 0 ? values : Interval{0.0F - values.high, 0.0F - values.low};
   }
 
-  METAMARCH_HD State start(Real value) const {
+  METAMARCH_HD State constant(Real value) const {
     State state;
     METAMARCH_UNROLL
     for (int i = 0; i < Count; ++i) state.values[i] = {value, value};
     return state;
   }
   METAMARCH_HD State shape(const Step& step) const {
-    const float reach = 1.7320509F * half + step.slack;
     Distance distances[Count];
-    measure(step, centres, distances);
+    measure<true>(step, centres, distances);
+    return around(step, distances);
+  }
+  METAMARCH_HD State around(const Step& step, const Distance (&distances)[Count]) const {
+    const float reach = radius + step.slack;
     State state;
     METAMARCH_UNROLL
     for (int i = 0; i < Count; ++i) {
@@ -192,9 +217,15 @@ struct BoundsOver {
   METAMARCH_HD void hollow(State& own, float shell) const {
     METAMARCH_UNROLL
     for (Interval& d : own.values) {
-      d = {hollowed(clamped(-0.5F * shell, d.low, d.high), shell),
-           maxOf(hollowed(d.low, shell), hollowed(d.high, shell))};
+      const Real high = maxOf(hollowed(d.low, shell), hollowed(d.high, shell));
+      d = {high - (d.high - d.low), high};
     }
+  }
+  METAMARCH_HD State begin(const Step& step, State own) const {
+    METAMARCH_UNROLL
+    for (Interval& d : own.values) d = times(d, signOf(step));
+    list.recordFirst();
+    return own;
   }
   METAMARCH_HD void apply(const Step& step, const State& own, State& result) const {
     const bool paints = (step.entry & kPaints) != 0;
@@ -212,6 +243,32 @@ struct BoundsOver {
           times({smoothMin(step, a.low, d.low), smoothMin(step, a.high, d.high)}, step.outer);
     }
     list.record(matters, overrides);
+  }
+};
+
+/// The radius of the ball round a cube with this half-side.
+METAMARCH_HD float radiusRound(float half) {
+  return 1.7320509F * half;
+}
+
+/// `octet` counts from 0 to 3 on each axis, in the brick that starts at `corner`.
+METAMARCH_HD Triple octetMiddle(Triple corner, Triple octet) {
+  return mulAdd(octet, 2.0F, plus(corner, {0.5F, 0.5F, 0.5F}));
+}
+
+/// What the bounds out to kToOctetEdges say of an octet.
+struct OctetVerdict {
+  Mask near;    ///< A crossing may need the field there.
+  Mask mixed;   ///< Its samples may differ.
+  Mask inside;  ///< If they do not.
+
+  /// The crossings of a cap are anywhere inside.
+  static METAMARCH_HD OctetVerdict of(const Interval& values, const Level& level, bool capped) {
+    constexpr float kBeyond = kToOctetEdges - kToOctetSamples;
+    const Interval samples{values.low + kBeyond, values.high - kBeyond};
+    const Mask reached = values.mayBeInside(level);
+    return {capped ? reached : reached && values.mayBeOutside(level),
+            samples.mayBeInside(level) && samples.mayBeOutside(level), samples.mayBeInside(level)};
   }
 };
 

@@ -24,6 +24,10 @@ struct alignas(16) Listed {
   Bits shapes;  ///< It matters for the value.
   Entry entry;
   std::uint32_t unused;  ///< In place of padding, which a GPU's wide loads would read unset.
+
+  METAMARCH_HD Entry entryFor(int child) const {
+    return entry | (hasBit(shapes, child) ? 0 : kColorOnly);
+  }
 };
 
 struct PrunedNode {
@@ -57,50 +61,55 @@ class ItemsOfChild {
   int child_;
 };
 
-/// The backward pass. It has no constructor, so that it can live in a GPU's shared memory.
+/// The backward pass, for the value alone or with the colour.
 class Pruner {
  public:
-  /// `children` are those that need a list.
-  METAMARCH_HD void start(Bits children) {
-    need_ = {children, children};
-    depth_ = 0;
-  }
+  struct Group {
+    Bits kept;
+    Bits before;
+  };
 
-  /// Narrows `matters` and sets `shapes`. It must see a list's items from last to first.
-  METAMARCH_HD void operator()(Listed& item) {
-    const Entry entry = item.entry;
-    if ((entry & kOpens) != 0) {
-      const Group& group = groups_[--depth_];
-      item.shapes = group.kept.value;
-      item.matters = group.kept.color;
-      need_ = group.before;
-      return;
+  /// `children` are those that need a list.
+  METAMARCH_HD Pruner(bool colored, Bits children, Group (&stack)[kMaxOpenGroups])
+      : idle_(colored ? 0 : kPaints),
+        transparent_(colored ? kKeepsColor : 0),
+        need_(children),
+        groups_(stack) {}
+
+  /// Returns the children that keep a step. It must see a list's steps from last to first.
+  METAMARCH_HD Bits operator()(Entry entry, Bits matters, Bits overrides) {
+    Bits kept = (entry & idle_) != 0 ? 0 : need_ & matters;
+    const Bits before = (entry & transparent_) != 0 ? need_ : need_ & ~overrides;
+    if ((entry & (kOpens | kCloses)) == 0) {
+      need_ = before;
+    } else if ((entry & kCloses) != 0) {
+      *groups_++ = {kept, before};
+      need_ = kept;
+    } else {
+      --groups_;
+      kept = groups_->kept;
+      need_ = groups_->before;
     }
-    const Need kept{(entry & kPaints) != 0 ? 0 : need_.value & item.matters,
-                    need_.color & item.matters};
-    const Need before{need_.value & ~item.overrides,
-                      (entry & kKeepsColor) != 0 ? need_.color : need_.color & ~item.overrides};
-    item.shapes = kept.value;
-    item.matters = kept.color;
-    if ((entry & kCloses) != 0) groups_[depth_++] = {kept, before};
-    need_ = (entry & kCloses) != 0 ? kept : before;
+    return kept;
   }
 
  private:
-  /// The children that still need the result so far.
-  struct Need {
-    Bits value;
-    Bits color;
-  };
-  struct Group {
-    Need kept;
-    Need before;
-  };
-
-  Need need_;
-  int depth_;
-  Group groups_[kMaxOpenGroups];
+  Entry idle_;         ///< A step with this flag never matters.
+  Entry transparent_;  ///< One with this never overrides.
+  Bits need_;          ///< The children that still need the result so far.
+  Group* groups_;
 };
+
+/// Narrows each item's `matters`, and sets its `shapes`.
+inline void pruneBackwards(std::span<Listed> items, Bits children) {
+  Pruner::Group stacks[2][kMaxOpenGroups];
+  Pruner for_value(false, children, stacks[0]);
+  Pruner for_color(true, children, stacks[1]);
+  for (auto item = items.rbegin(); item != items.rend(); ++item) {
+    item->shapes = for_value(item->entry, item->matters, item->overrides);
+    item->matters = for_color(item->entry, item->matters, item->overrides);
+  }
+}
 
 /// One level of the tree.
 struct TreeLevel {

@@ -3,6 +3,7 @@
 
 #include <cfloat>
 #include <cmath>
+#include <type_traits>
 
 #include "core/job.hpp"
 

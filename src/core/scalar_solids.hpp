@@ -1,7 +1,7 @@
 // The maths of solids for one float: a CUDA thread, or plain code on the host.
 #pragma once
 
-#include "core/pruning.hpp"
+#include "core/octets.hpp"
 #include "core/scalar.hpp"
 
 namespace metamarch::scalar {

@@ -111,6 +111,25 @@ METAMARCH_HD Distance toEllipsoid(const float (&sizes)[4], Triple p) {
           {withSignOf(n.x, p.x), withSignOf(n.y, p.y), withSignOf(n.z, p.z)}};
 }
 
+/// Where along a piece of a curve the nearest sphere would be, if the piece were straight. Its
+/// sizes are 1 over the chord's squared length, and how a taper moves that sphere, for each cell of
+/// distance from the chord and outright.
+METAMARCH_HD Real nearestOnChord(const Step& piece, Triple chord, Triple from_start) {
+  const Real along = dot(from_start, chord) * piece.sizes[0];
+  const Triple aside = mulAdd(chord, 0.0F - along, from_start);
+  return mulAdd(squareRoot(dot(aside, aside)), piece.sizes[1], along + piece.sizes[2]);
+}
+
+/// The distance to that sphere. It is a third of the work of toPiece, and good enough for bounds.
+METAMARCH_HD Distance toStraightPiece(const Step& piece, Triple p) {
+  const Triple from_start = minus(p, spread(piece.rows[0]));
+  const Triple chord = plus(spread(piece.rows[1]), spread(piece.rows[2]));
+  const Real t = clamped(nearestOnChord(piece, chord, from_start), 0.0F, 1.0F);
+  const Distance to_centre = toPoint(mulAdd(chord, 0.0F - t, from_start));
+  return {to_centre.value - mulAdd(t, piece.offset.y + piece.offset.z, piece.offset.x),
+          to_centre.gradient};
+}
+
 /// The least distance to any of the spheres along a piece of a curve. The search starts at the
 /// sphere that would be nearest if the piece were straight, and goes on by Newton's method.
 METAMARCH_HD Distance toPiece(const Step& piece, Triple p) {
@@ -119,12 +138,7 @@ METAMARCH_HD Distance toPiece(const Step& piece, Triple p) {
   const Triple pace = spread(piece.rows[1]);
   const Triple bend = spread(piece.rows[2]);
   const Float3 radius = piece.offset;
-  // The sizes: 1 over the chord's squared length, and how a taper moves the nearest sphere along
-  // it, for each cell of distance from the chord and outright.
-  const Triple chord = plus(pace, bend);
-  const Real along = dot(from_start, chord) * piece.sizes[0];
-  const Triple aside = mulAdd(chord, 0.0F - along, from_start);
-  Real t = mulAdd(squareRoot(dot(aside, aside)), piece.sizes[1], along + piece.sizes[2]);
+  Real t = nearestOnChord(piece, plus(pace, bend), from_start);
 
   Real least = kNothing;
   Triple way{};
@@ -148,9 +162,9 @@ METAMARCH_HD Distance toPiece(const Step& piece, Triple p) {
   return {least, toPoint(way).gradient};
 }
 
-template <Core Kind>
+template <Core Kind, bool Rough>
 METAMARCH_HD Distance toCore(const Step& step, Triple p) {
-  if constexpr (Kind == Core::kPiece) return toPiece(step, p);
+  if constexpr (Kind == Core::kPiece) return Rough ? toStraightPiece(step, p) : toPiece(step, p);
   const Triple local = transform(step.rows, step.offset, p);
   const Distance own = Kind == Core::kPoint     ? toPoint(local)
                        : Kind == Core::kBox     ? toBox(step.sizes, local)
@@ -163,31 +177,32 @@ METAMARCH_HD Distance toCore(const Step& step, Triple p) {
                  mulAdd(spread(step.rows[1]), way.y, scaled(spread(step.rows[0]), way.x)))};
 }
 
-template <Core Kind, int Count>
+template <Core Kind, bool Rough, int Count>
 METAMARCH_HD void measureEach(const Step& step, const Triple (&points)[Count],
                               Distance (&out)[Count]) {
   METAMARCH_UNROLL
   for (int i = 0; i < Count; ++i) {
-    out[i] = toCore<Kind>(step, points[i]);
+    out[i] = toCore<Kind, Rough>(step, points[i]);
     out[i].value = out[i].value - step.rounding;
   }
 }
 
 /// The distances to a step's shape. Several points share the cost of choosing and fetching it.
-template <int Count>
+/// A `Rough` one is only within the step's slack.
+template <bool Rough = false, int Count>
 METAMARCH_HD void measure(const Step& step, const Triple (&points)[Count], Distance (&out)[Count]) {
   switch (step.core) {
     case Core::kPoint:
-      return measureEach<Core::kPoint>(step, points, out);
+      return measureEach<Core::kPoint, Rough>(step, points, out);
     case Core::kBox:
-      return measureEach<Core::kBox>(step, points, out);
+      return measureEach<Core::kBox, Rough>(step, points, out);
     case Core::kFrustum:
-      return measureEach<Core::kFrustum>(step, points, out);
+      return measureEach<Core::kFrustum, Rough>(step, points, out);
     case Core::kCircle:
-      return measureEach<Core::kCircle>(step, points, out);
+      return measureEach<Core::kCircle, Rough>(step, points, out);
     case Core::kEllipsoid:
-      return measureEach<Core::kEllipsoid>(step, points, out);
+      return measureEach<Core::kEllipsoid, Rough>(step, points, out);
     default:
-      return measureEach<Core::kPiece>(step, points, out);
+      return measureEach<Core::kPiece, Rough>(step, points, out);
   }
 }

@@ -20,6 +20,9 @@ inline constexpr Entry kCloses = 1U << 25;
 inline constexpr Entry kPaints = 1U << 26;
 inline constexpr Entry kKeepsColor = 1U << 27;  ///< A cut that shows the colour of what it cuts.
 inline constexpr Entry kColorOnly = 1U << 28;   ///< In a brick's list: no value there needs it.
+inline constexpr Entry kCuts = 1U << 29;        ///< It subtracts or intersects.
+inline constexpr Entry kIntersects = 1U << 30;
+inline constexpr Entry kHollows = 1U << 31;  ///< It has a shell.
 
 /// An element can open one group for its copies and one for its members or pieces.
 inline constexpr int kMaxOpenGroups = 2 * (kMaxNesting + 1);
@@ -35,7 +38,8 @@ enum class Core : std::uint32_t {
   kCircle,     ///< The radius.
   kEllipsoid,  ///< The semi-axes, and the least of them.
   /// Part of a curve, with no frame of its own. Its centre line is rows[0] + rows[1] t + rows[2]
-  /// t², and `offset` has the same for its radius. The sizes give a first guess at t: see toPiece.
+  /// t², and `offset` has the same for its radius. The sizes give a first guess at t: see
+  /// nearestOnChord.
   kPiece,
 };
 
@@ -53,7 +57,7 @@ struct alignas(16) Step {
   float blend{};
   float blend_slope{};  ///< 1 / (2 blend), or 0 with no blend.
   Float3 color{};       ///< Linear.
-  float slack{};  ///< How far the computed distance may be from a true one, rounding included.
+  float slack{};        ///< How far it may be from an estimate of its distance, rounding included.
 };
 
 struct SolidSource {

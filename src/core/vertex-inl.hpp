@@ -57,16 +57,25 @@ struct RootSearch {
   }
 
   /// Works out `next` from the field at `along`, and says whether it is close enough to the root.
-  METAMARCH_HD Mask update(const Edge& edge, const Level& level, Real value, Triple gradient,
-                           float last_step) {
+  template <class Field>
+  METAMARCH_HD Mask update(const Edge& edge, const Level& level, Real value, Triple gradient) {
+    // The error that a step leaves is of the order of its square times the curvature.
+    constexpr float kLastStep = 1.0F / 16;
     const Mask inside = holds(level, value);
     low = select(inside, along, low);
     high = select(inside, high, along);
-    const Real newton =
-        keepOffEnds(along - (value - level.field_value) / dot(gradient, edge.step), kEdgeMargin);
-    const Mask trusted = (newton > low && newton < high) || newton == along;
+    const Real excess = value - level.field_value;
+    const Real slope = dot(gradient, edge.step);
+    const Real newton = keepOffEnds(along - excess / slope, kEdgeMargin);
+    Mask settled = newton == along;
+    if constexpr (std::is_same_v<Field, SolidField>) {
+      // Past a crease the distance may fall the wrong way. An end is then no root, unless the
+      // distance there is next to nothing.
+      settled = settled && (slope > 0.0F || absOf(excess) < kEdgeMargin);
+    }
+    const Mask trusted = (newton > low && newton < high) || settled;
     next = select(trusted, newton, (low + high) * 0.5F);
-    return edge.cap || absOf(next - along) <= select(trusted, last_step, kEdgeMargin);
+    return edge.cap || absOf(next - along) <= select(trusted, kLastStep, kEdgeMargin);
   }
 };
 
@@ -79,13 +88,13 @@ METAMARCH_HD Crossing refine(Nearby& nearby, const Edge& edge, const Level& leve
   RootSearch search{};
   FieldSum<Field, false> first{search.point(edge)};
   nearby.forEach(first);
-  search.update(edge, level, first.value, first.gradient, Field::kLastNewtonStep);
+  search.update<Field>(edge, level, first.value, first.gradient);
   search.along = search.next;
 
   for (int steps = 2;; ++steps) {
     FieldSum<Field, Colored> sum{search.point(edge)};
     nearby.forEach(sum);
-    const Mask done = search.update(edge, level, sum.value, sum.gradient, Field::kLastNewtonStep);
+    const Mask done = search.update<Field>(edge, level, sum.value, sum.gradient);
     if (inAllLanes(done) || steps == kMaxSteps) {
       if constexpr (Colored) {
         color = select(sum.color_weight >= FLT_MIN, scaled(sum.color, reciprocal(sum.color_weight)),

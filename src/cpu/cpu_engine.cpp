@@ -67,8 +67,8 @@ class CpuEngine final : public Engine, CpuProcessor {
  private:
   using Reserve = std::function<Destination()>;
 
-  void findLevel(const Job& job, const Progress& progress,
-                 const sheet::ReserveLevel& reserve) override {
+  void findLevel(const Job& job, const Progress& progress, const sheet::ReserveLevel& reserve,
+                 const std::function<void()>& use_seeds) override {
     MeshInfo info;
     mesh(job, progress, info, [&] {
       std::size_t seeds = 0;
@@ -77,6 +77,7 @@ class CpuEngine final : public Engine, CpuProcessor {
       writeSeeds(job.setting.lattice, arrays);
       return Destination{arrays.vertices(), arrays.attributes, nullptr};
     });
+    use_seeds();
   }
 
   PrunedTape prunedTape() const override { return tree_.tape(); }
@@ -245,7 +246,8 @@ class CpuEngine final : public Engine, CpuProcessor {
     std::size_t bytes = bins_.bytes() + tree_.bytes() + bytesHeld(balls_) + bytesHeld(crossed_) +
                         bytesHeld(surface_.blocks) + sheets_.workingBytes();
     for (const ThreadStorage& storage : surface_.threads) {
-      bytes += bytesHeld(storage.bricks) + bytesHeld(storage.elements) + bytesHeld(storage.words);
+      bytes += bytesHeld(storage.bricks) + bytesHeld(storage.elements) + bytesHeld(storage.words) +
+               bytesHeld(storage.items);
       for (const auto& list : storage.lists) bytes += bytesHeld(list);
     }
     return bytes;

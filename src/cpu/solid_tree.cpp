@@ -14,27 +14,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace metamarch::cpu::HWY_NAMESPACE {
-namespace {
-
-/// A node's list, for a vector of its children.
-struct NodeList {
-  std::span<Listed> items;
-  int first_child;
-  std::size_t position = 0;
-
-  HWY_INLINE bool next(Entry& entry) {
-    if (position == items.size()) return false;
-    entry = items[position++].entry;
-    return true;
-  }
-
-  HWY_INLINE void record(const Mask (&matters)[1], const Mask (&overrides)[1]) {
-    items[position - 1].matters |= matters[0].bits() << first_child;
-    items[position - 1].overrides |= overrides[0].bits() << first_child;
-  }
-};
-
-}  // namespace
 
 /// Both passes, over a list whose masks are all zero. Returns the children that may be crossed.
 Bits pruneNode(const Setting& setting, const Step* steps, TreeLevel level, Int3 at,
@@ -46,13 +25,11 @@ Bits pruneNode(const Setting& setting, const Step* steps, TreeLevel level, Int3 
   for (int child = 0; child < kBricksInBlock; child += kLanes) {
     const Cube cubes = cubesOf<2>(lattice.inField(first), samples - 1, samples, child);
     NodeList list{items, child};
-    const BoundsOver<1, NodeList> bounds{{cubes.centre}, cubes.half, list};
+    const BoundsOver<1, NodeList> bounds{{cubes.centre}, radiusRound(cubes.half), list};
     verdicts.add(fold(steps, list, bounds).values[0], setting.level, child);
   }
   const Bits crossed = verdicts.crossed(lattice, first, samples);
-  Pruner pruner;
-  pruner.start(crossed);
-  for (std::size_t i = items.size(); i-- > 0;) pruner(items[i]);
+  pruneBackwards(items, crossed);
   return crossed;
 }
 
@@ -90,6 +67,7 @@ void SolidTree::grow(const Setting& setting, std::span<const Step> steps,
       }
       checkListed(listed += items.size());
       const Bits crossed = HWY_DYNAMIC_DISPATCH(pruneNode)(setting, steps_, level, at, items);
+      std::erase_if(items, [](const Listed& item) { return item.matters == 0; });
       levels_[depth].nodes[index] = {crossed, items.data(), items.size()};
       meter.add();
     };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/brick.hpp"
+#include "core/pruning.hpp"
 
 namespace metamarch::cpu {
 
@@ -35,6 +36,7 @@ struct alignas(64) ThreadStorage {
 
   // Scratch space for one task.
   std::vector<Bits> words;
+  std::vector<Listed> items;
   std::vector<std::uint32_t> lists[kBricksInBlock];
 
   Block emptyBlock() const { return {0, index, static_cast<std::uint32_t>(bricks.size()), 0, 0}; }

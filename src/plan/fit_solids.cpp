@@ -42,6 +42,8 @@ class OctreeList {
     }
   }
 
+  void recordFirst() { items_[next_ - 1].matters = items_[next_ - 1].overrides = ~Bits{0}; }
+
  private:
   std::span<Listed> items_;
   Bits child_;
@@ -116,13 +118,11 @@ class SideSearch {
       if ((item.matters & own) != 0) node.items.push_back(item);
     }
     OctreeList list(node.items, own);
-    scalar::BoundsOver<kOctants, OctreeList> bounds{{}, half / 2, list};
+    scalar::BoundsOver<kOctants, OctreeList> bounds{{}, scalar::radiusRound(half / 2), list};
     for (int i = 0; i < kOctants; ++i) bounds.centres[i] = node.centreOf(i);
     const auto result = scalar::fold(steps_.data(), list, bounds);
     for (int i = 0; i < kOctants; ++i) node.holding |= Bits{result.values[i].low <= level_} << i;
-    Pruner pruner;
-    pruner.start(node.holding);
-    std::for_each(node.items.rbegin(), node.items.rend(), std::ref(pruner));
+    pruneBackwards(node.items, node.holding);
     return node;
   }
 

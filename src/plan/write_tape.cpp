@@ -18,7 +18,11 @@ constexpr double kShortest = 1e-4;
 constexpr double kDistanceRounding = 4e-6;
 
 float asLength(double cells) {
-  return boundedFloat(cells, kLongest);
+  return std::isnan(cells) ? 0 : static_cast<float>(std::clamp(cells, -kLongest, kLongest));
+}
+
+Float3 asLengths(const Vec3& cells) {
+  return {asLength(cells[0]), asLength(cells[1]), asLength(cells[2])};
 }
 
 /// Where a shape's core is in its frame, and its sizes. Lengths are in cells.
@@ -116,12 +120,14 @@ class TapeWriter {
     const bool cuts = element.op == Operation::kSubtract || element.op == Operation::kIntersect;
     const Joint joint{element.op, element.blend * context.to_cells.scale, 0,
                       options_.colored && cuts && !hasColors({&element, 1})};
-    const bool united =
-        copiesOf(element) > 1 && (joint.blend > 0 || element.op == Operation::kIntersect);
+    const int copies = copiesOf(element);
+    const bool united = copies > 1 && (joint.blend > 0 || element.op == Operation::kIntersect);
     const Similarity placed = Similarity::of(pose);
     const auto write_all = [&] {
       forEachCopy(element, [&](const Similarity& copy) {
-        const Context inner{context.to_cells * copy * placed, context.color, context.growth};
+        const Context inner{
+            copies > 1 ? context.to_cells * copy * placed : context.to_cells * placed,
+            context.color, context.growth};
         Joint own = united ? Joint{} : joint;
         own.shell = element.shell * inner.to_cells.scale;
         writeOne(element, inner, own);
@@ -145,24 +151,25 @@ class TapeWriter {
   template <class WriteMembers>
   void writeGroup(const Joint& joint, const WriteMembers& write_members) {
     const std::size_t start = out_.size();
-    append({.entry = kOpens}, {});
+    join(append(kOpens), {});
     write_members();
     if (out_.size() == start + 1) return out_.pop_back();
-    append({.entry = kCloses}, joint);
+    join(append(kCloses), joint);
   }
 
   void writeShape(const CoreShape& shape, const Context& context, const Joint& joint) {
-    Step step{.core = shape.core};
+    Step& step = append(0);
+    step.core = shape.core;
     const Matrix rows = transposed(context.to_cells.turn);
     Vec3 offset{0, -shape.lift, 0};
     for (int i = 0; i < 3; ++i) {
-      step.rows[i] = boundedFloats(rows[i], 1);
+      step.rows[i] = asLengths(rows[i]);
       offset[i] -= dot(rows[i], context.to_cells.position);
     }
-    step.offset = boundedFloats(offset, kLongest);
+    step.offset = asLengths(offset);
     std::ranges::transform(shape.sizes, step.sizes, asLength);
     const double largest = length(offset) + std::ranges::max(shape.sizes) + shape.rounding;
-    appendLeaf(step, shape.rounding, kDistanceRounding * largest, context, joint);
+    finishLeaf(step, shape.rounding, kDistanceRounding * largest, context, joint);
   }
 
   void writePiece(const CurvePiece& piece, const Context& context) {
@@ -175,10 +182,12 @@ class TapeWriter {
     const Vec3 radius = scaled({start.radius, 2 * (control.radius - start.radius),
                                 start.radius - 2 * control.radius + end.radius},
                                to_cells.scale);
-    Step step{.rows = {boundedFloats(first, kLongest), boundedFloats(pace, kLongest),
-                       boundedFloats(bend, kLongest)},
-              .offset = boundedFloats(radius, kLongest),
-              .core = Core::kPiece};
+    Step& step = append(0);
+    step.core = Core::kPiece;
+    step.rows[0] = asLengths(first);
+    step.rows[1] = asLengths(pace);
+    step.rows[2] = asLengths(bend);
+    step.offset = asLengths(radius);
     const double chord2 = dot(chord, chord);
     const double taper = radius[1] + radius[2];
     if (chord2 - taper * taper > 1e-6 * chord2 + kShortest * kShortest) {
@@ -189,30 +198,37 @@ class TapeWriter {
     }
     // Whatever the search finds is within a quarter of the bend of the straight piece's distance.
     const double largest = length(first) + length(pace) + length(radius);
-    appendLeaf(step, 0, (length(bend) + std::abs(radius[2])) / 2 + kDistanceRounding * largest,
+    finishLeaf(step, 0, (length(bend) + std::abs(radius[2])) / 4 + kDistanceRounding * largest,
                context, {});
   }
 
-  void appendLeaf(Step step, double rounding, double error, const Context& context,
+  void finishLeaf(Step& step, double rounding, double error, const Context& context,
                   const Joint& joint) {
     step.rounding = asLength(rounding + context.growth);
     step.color = linearColor(context.color.value_or(Color{}));
     const double slack = error + kDistanceRounding * (furthest_ + joint.blend + joint.shell);
     step.slack = std::isfinite(slack) ? asLength(slack) : static_cast<float>(kLongest);
-    append(step, joint);
+    join(step, joint);
   }
 
-  void append(Step step, const Joint& joint) {
-    step.entry |= static_cast<Entry>(out_.size()) | (joint.keeps_color ? kKeepsColor : 0) |
-                  (joint.op == Operation::kPaint ? kPaints : 0);
+  Step& append(Entry flags) {
+    out_.emplace_back();
+    out_.back().entry = static_cast<Entry>(out_.size() - 1) | flags;
+    return out_.back();
+  }
+
+  static void join(Step& step, const Joint& joint) {
+    step.entry |=
+        (joint.keeps_color ? kKeepsColor : 0) | (joint.op == Operation::kPaint ? kPaints : 0);
     step.shell = asLength(joint.shell);
     step.outer = joint.op == Operation::kAdd || joint.op == Operation::kPaint ? 1 : -1;
     step.inner = joint.op == Operation::kIntersect ? -1 : 1;
+    step.entry |= (step.outer < 0 ? kCuts : 0) | (step.inner < 0 ? kIntersects : 0) |
+                  (step.shell > 0 ? kHollows : 0);
     if (joint.blend >= kShortest) {
       step.blend = asLength(joint.blend);
       step.blend_slope = 0.5F / step.blend;
     }
-    out_.push_back(step);
   }
 
   TapeOptions options_;

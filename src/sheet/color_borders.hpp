@@ -9,10 +9,11 @@
 //
 // The mesh is first written as a draft, in cells. Then these stages run, in this order:
 //
-//   ClearMarks, MarkQuads, Recolor   Near any change of colour, a vertex gets the colour at its own
-//                                    place, instead of the mean of its cell's crossings.
-//   ListSuspects                     A suspect is a quad with an edge whose ends differ much.
-//   LocateCuts                       Bisection finds the jump, or shows that the change is gradual.
+//   FindJumps, FlagVertices   Only the bricks in which some step has no blend are looked at.
+//   MarkQuads, Recolor        Near any change of colour, a vertex gets the colour at its own place,
+//                             instead of the mean of its cell's crossings.
+//   ListSuspects              A suspect is a quad with an edge whose ends differ much.
+//   LocateCuts                Bisection finds the jump, or shows that the change is gradual.
 #pragma once
 
 #include <atomic>
@@ -48,6 +49,7 @@ struct Draft {
   Vec3f* normals;  ///< Null if none are wanted.
   Color* colors;
   Triangle* triangles;
+  bool* flags;  ///< For each vertex, whether the colour may jump in its brick.
   /// For each vertex: first whether it is marked, and then the head of a list of half-edges.
   Index* heads;
 
@@ -58,17 +60,19 @@ struct Draft {
     return scalar::mulAdd(scalar::minus(point(to), point(from)), share, point(from));
   }
 
-  /// The greatest contrast along any of a quad's five edges.
-  METAMARCH_HD int contrastIn(std::size_t quad) const {
-    const Color a = colors[triangles[2 * quad][0]];
-    const Color around[] = {a, colors[triangles[2 * quad][1]], colors[triangles[2 * quad][2]],
-                            colors[triangles[2 * quad + 1][2]]};
-    if (around[1] == a && around[2] == a && around[3] == a) return 0;
-    int most = contrastOf(a, around[2]);
-    for (int i = 0; i < 4; ++i) {
-      most = clampInt(contrastOf(around[i], around[(i + 1) % 4]), most, 255);
-    }
-    return most;
+  /// Along an edge, or 0 if that cannot be a jump's.
+  METAMARCH_HD int contrast(Index from, Index to) const {
+    return flags[from] || flags[to] ? contrastOf(colors[from], colors[to]) : 0;
+  }
+
+  /// Whether any of a quad's five edges has this much.
+  METAMARCH_HD bool hasContrast(std::size_t quad, int least) const {
+    const auto [a, b, c] = triangles[2 * quad];
+    const Index d = triangles[2 * quad + 1][2];
+    if (!(flags[a] || flags[b] || flags[c] || flags[d])) return false;
+    if (colors[a] == colors[b] && colors[a] == colors[c] && colors[a] == colors[d]) return false;
+    return contrast(a, c) >= least || contrast(a, b) >= least || contrast(b, c) >= least ||
+           contrast(c, d) >= least || contrast(d, a) >= least;
   }
 };
 
@@ -77,27 +81,65 @@ struct ColorField {
   Setting setting;
   PrunedTape tape;
 
-  METAMARCH_HD_RARE Color at(Triple drafted) const {
+  METAMARCH_HD Triple inField(Triple drafted) const {
+    return plus(drafted, scalar::spread(setting.placement.pivot));
+  }
+
+  METAMARCH_HD Int3 brickOf(Triple drafted) const {
     const Lattice& lattice = setting.lattice;
-    const Triple point = plus(drafted, scalar::spread(setting.placement.pivot));
-    const auto brick_along = [&](float place, int shift, int samples) {
-      const int cell = static_cast<int>(floorf(place)) - shift + lattice.border;
+    const Triple point = inField(drafted);
+    const auto along = [&](float place, int shift, int samples) {
+      // From the first sample of the first brick. Truncating is then rounding down.
+      const auto cell = static_cast<int>(place - static_cast<float>(shift - lattice.border));
       return clampInt(cell, 0, samples - 2 + 2 * lattice.border) / kBrickCells;
     };
-    const Int3 brick{brick_along(point.x, lattice.shift.x, lattice.dims.x),
-                     brick_along(point.y, lattice.shift.y, lattice.dims.y),
-                     brick_along(point.z, lattice.shift.z, lattice.dims.z)};
-    ItemsOfChild list(tape.blocks[lattice.blockIndex(blockOf(brick))], indexInBlock(brick));
+    return {along(point.x, lattice.shift.x, lattice.dims.x),
+            along(point.y, lattice.shift.y, lattice.dims.y),
+            along(point.z, lattice.shift.z, lattice.dims.z)};
+  }
+
+  METAMARCH_HD_RARE Color at(Triple drafted) const {
+    const Int3 brick = brickOf(drafted);
+    ItemsOfChild list(tape.blocks[setting.lattice.blockIndex(blockOf(brick))], indexInBlock(brick));
     return scalar::srgbColor(
-        scalar::fold(tape.steps, list, scalar::ShadingAt<true>{{point}}).color);
+        scalar::fold(tape.steps, list, scalar::ShadingAt<true>{{inField(drafted)}}).color);
   }
 };
 
-/// For each vertex.
-struct ClearMarks {
-  Draft draft;
+/// For each block.
+struct FindJumps {
+  PrunedTape tape;
+  Bits* jumps;  ///< The bricks in which the colour may jump.
 
-  METAMARCH_HD void operator()(Index vertex) const { draft.heads[vertex] = kNoIndex; }
+  METAMARCH_HD void operator()(Index block) const {
+    const PrunedNode node = tape.blocks[block];
+    Bits found = 0;
+    Bits fresh = ~Bits{0};  // Where the next step is the first of a list, with nothing to meet.
+    for (std::size_t i = 0; i < node.count; ++i) {
+      const Listed& item = node.items[i];
+      const Step& step = tape.steps[item.entry & kStepIndex];
+      // A curve's pieces all have one colour.
+      const bool hard = (item.entry & (kOpens | kKeepsColor)) == 0 && step.blend == 0 &&
+                        step.core != Core::kPiece;
+      if (hard) found |= item.matters & ~fresh;
+      fresh = (item.entry & kOpens) != 0 ? fresh | item.matters : fresh & ~item.matters;
+    }
+    jumps[block] = found;
+  }
+};
+
+/// For each vertex. It leaves none marked.
+struct FlagVertices {
+  Draft draft;
+  ColorField field;
+  const Bits* jumps;
+
+  METAMARCH_HD void operator()(Index vertex) const {
+    const Int3 brick = field.brickOf(draft.point(vertex));
+    draft.flags[vertex] =
+        hasBit(jumps[field.setting.lattice.blockIndex(blockOf(brick))], indexInBlock(brick));
+    draft.heads[vertex] = kNoIndex;
+  }
 };
 
 /// For each quad.
@@ -106,7 +148,7 @@ struct MarkQuads {
 
   METAMARCH_HD void operator()(Index quad) const {
     // A vertex's mean may have only a quarter of the colour from beyond a jump.
-    if (draft.contrastIn(quad) < kLeastJump / 4) return;
+    if (!draft.hasContrast(quad, kLeastJump / 4)) return;
     const Triangle* halves = draft.triangles + 2 * std::size_t{quad};
     for (const Index vertex : {halves[0][0], halves[0][1], halves[0][2], halves[1][2]}) {
       exchangeShared(draft.heads[vertex], 0);
@@ -156,7 +198,7 @@ struct ListSuspects {
     int count = 0;
     for (std::size_t done = outputs[patch].second / 2; done < end; done += Team::kLanes) {
       const std::size_t quad = done + team.lane();
-      const bool suspect = quad < end && draft.contrastIn(quad) >= kLeastJump;
+      const bool suspect = quad < end && draft.hasContrast(quad, kLeastJump);
       const int before = team.take(count, suspect ? 1 : 0);
       if (suspect && quads != nullptr) list(quad, static_cast<Index>(firsts[patch].first + before));
     }
@@ -181,7 +223,7 @@ struct ListSuspects {
       for (int side = 0; side < 3; ++side) {
         const Index index = kHalfEdgesInQuad * suspect + 3 * half + side;
         HalfEdge edge{triangle[side], triangle[(side + 1) % 3], kNoIndex, kNoIndex, height, {}, {}};
-        if (contrastOf(draft.colors[edge.from], draft.colors[edge.to]) >= kLeastJump) {
+        if (draft.contrast(edge.from, edge.to) >= kLeastJump) {
           edge.owner = index;
           edge.next = exchangeShared(draft.heads[edge.from < edge.to ? edge.from : edge.to], index);
         }

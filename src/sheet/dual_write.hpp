@@ -30,15 +30,22 @@ struct WriteDual {
     to[1] = {a, c, d};
   }
 
-  /// Writes the vertices and the quads of the fan on edge number n of a patch.
-  METAMARCH_HD_RARE void writeFan(Index index, int n, Triangle* to) const {
+  /// Writes the vertices and the quads of the fan on edge number n of a patch. Threads may share
+  /// it, each with the bits of some of its `quadrants`.
+  METAMARCH_HD_RARE void writeFan(Index index, int n, Triangle* to, unsigned quadrants = 15) const {
     const Patch& patch = sheet.patches[index];
     const EdgeView edge{{sheet, patch}, cells, idOfEdge(patch, n)};
     const DualEdge fan = edges[sheet.firsts[index].first + n];
     const unsigned present = fan.cellsAround();
     const int turn = edge.forward() ? 1 : 3;
+    unsigned with_quads = 0;
     for (int quadrant = 0; quadrant < 4; ++quadrant) {
-      if (!hasBit(present, quadrant)) continue;
+      const bool has_quad =
+          edge.isEven(quadrant) || hasBit(fan.bentWalls(), exitWall(quadrant, edge.forward()));
+      with_quads |= has_quad ? present & 1U << quadrant : 0;
+    }
+    for (unsigned rest = present & quadrants; rest != 0; rest &= rest - 1) {
+      const int quadrant = lowestBit(rest);
       const DualCell& cell = cells[edge.find(quadrant).index];
       CellView view = edge.view(quadrant, cell);
       // Such a fan is on a well resolved surface, so its vertices stay on that.
@@ -62,7 +69,7 @@ struct WriteDual {
                 1U << own.edge | 1U << other);
       }
 
-      if (!even && !own.isBent(own.exit())) continue;
+      if (!hasBit(with_quads, quadrant)) continue;
       const Index exit = !own.isBent(own.exit()) ? vertexIn(edge, quadrant + turn)
                          : even                  ? own.bend(own.exit())
                                                  : next.bend(next.entry());
@@ -78,8 +85,8 @@ struct WriteDual {
         quad[3] = exit;
       }
       const bool mirrored = sheet.setting.placement.mirrored;
-      putQuad(to, quad[0], mirrored ? quad[3] : quad[1], quad[2], mirrored ? quad[1] : quad[3]);
-      to += 2;
+      putQuad(to + 2 * countBits(with_quads & lowBits(quadrant)), quad[0],
+              mirrored ? quad[3] : quad[1], quad[2], mirrored ? quad[1] : quad[3]);
     }
   }
 

@@ -21,8 +21,8 @@ using TeamStage =
                  CancelExcess, KeepApart, CountCubes, WriteCubes, PlaceDual, JoinDual, WriteDual,
                  ListSuspects>;
 using ItemStage = std::variant<MarkParts, ListParts, LocateParts, ListMidwayCrossings, MeasureBends,
-                               Slide, UpdateCrossings, ClearMarks, MarkQuads, Recolor, LocateCuts,
-                               CopyDraft, SplitQuads>;
+                               Slide, UpdateCrossings, FindJumps, FlagVertices, MarkQuads, Recolor,
+                               LocateCuts, CopyDraft, SplitQuads>;
 
 /// Memory that grows on demand and never shrinks. Growing discards the contents.
 class Buffer {
@@ -72,8 +72,10 @@ class Processor {
   /// The whole of a volume in the back end's memory, until the next call of this or findLevel.
   virtual VolumeSource resident(const VolumeSource& volume, Int3 dims) = 0;
 
-  /// Finds the job's surface, and writes it to what `reserve` gives.
-  virtual void findLevel(const Job& job, const Progress& progress, const ReserveLevel& reserve) = 0;
+  /// Finds the job's surface, and writes it to what `reserve` gives. The work that `use_seeds`
+  /// queues may be done before the crossings are written, or meanwhile.
+  virtual void findLevel(const Job& job, const Progress& progress, const ReserveLevel& reserve,
+                         const std::function<void()>& use_seeds) = 0;
 
   /// What findLevel last made of a job's solids.
   virtual PrunedTape prunedTape() const = 0;

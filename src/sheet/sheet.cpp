@@ -100,7 +100,7 @@ void Sheet::findLevel(const Job& job, const std::optional<Part>& part, const Pro
     fill.volume = processor_.resident(std::get<VolumeSource>(job.source), job.setting.lattice.dims);
     search.source = fill.volume;
   }
-  processor_.findLevel(search, progress, [&](std::size_t seeds, std::size_t crossings) {
+  const auto reserve_level = [&](std::size_t seeds, std::size_t crossings) {
     checkVertexCount(crossings);
     patch_count_ = seeds;
     crossing_count_ = crossings;
@@ -118,8 +118,8 @@ void Sheet::findLevel(const Job& job, const std::optional<Part>& part, const Pro
     view_.crossings = arrays.crossings;
     view_.colors = arrays.colors;
     return arrays;
-  });
-  fillPatches(fill);
+  };
+  processor_.findLevel(search, progress, reserve_level, [&] { fillPatches(fill); });
   if (part) setParts({*part}, {static_cast<Index>(patch_count_)});
 }
 
@@ -301,6 +301,7 @@ Draft Sheet::writeDraft(Tally drafted) {
                     has_normals_ ? reserve<Vec3f>(kDraftNormals, vertices) : nullptr,
                     reserve<Color>(kDraftColors, vertices),
                     reserve<Triangle>(kDraftTriangles, triangles),
+                    reserve<bool>(kFlags, vertices),
                     reserve<Index>(kHeads, vertices)};
   WriteDual writer = std::get<WriteDual>(writer_);
   std::ranges::copy(kUnitRows, writer.sheet.setting.placement.rows);
@@ -317,7 +318,10 @@ Draft Sheet::writeDraft(Tally drafted) {
 Tally Sheet::findBorders(Tally drafted) {
   const Draft draft = writeDraft(drafted);
   const ColorField field{view_.setting, processor_.prunedTape()};
-  processor_.forEach(ClearMarks{draft}, drafted.first);
+  const std::size_t blocks = view_.setting.lattice.blockCount();
+  auto* jumps = reserve<Bits>(kJumps, blocks);
+  processor_.forEach(FindJumps{field.tape, jumps}, blocks);
+  processor_.forEach(FlagVertices{draft, field, jumps}, drafted.first);
   processor_.forEach(MarkQuads{draft}, drafted.second / 2);
   processor_.forEach(Recolor{draft, field}, drafted.first);
 

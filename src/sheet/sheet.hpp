@@ -34,8 +34,8 @@ class Sheet {
     kListed, kBricks, kSamples, kKeys, kSortedKeys, kSeedOfPatch, kPatchOfSeed,
     kLinks, kLinkInfos, kDepths, kSpareDepths, kSpeeds, kBends, kMidway,
     kCells, kShadings, kEdges,
-    kDraftPositions, kDraftNormals, kDraftColors, kDraftTriangles, kHeads,
-    kFirstSuspects, kSuspects, kHalfEdges, kAdditions,
+    kDraftPositions, kDraftNormals, kDraftColors, kDraftTriangles, kFlags, kHeads,
+    kJumps, kFirstSuspects, kSuspects, kHalfEdges, kAdditions,
     kFirstAttribute
   };
   // clang-format on

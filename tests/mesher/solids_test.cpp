@@ -167,6 +167,27 @@ TEST_P(Conformance, SolidsCrossTheVeryEdgesThatTheWholeTapeDoes) {
   }
 }
 
+// A brick keeps only the steps that matter near its surface, and on the GPU a long list takes
+// another way. A coarse grid makes the lists long.
+TEST_P(Conformance, SolidsThatCrowdABrickHaveTheirCrossingsOnTheWholeTape) {
+  for (const int count : {10, 40, 150}) {
+    for (unsigned seed = 30; seed < 34; ++seed) {
+      Scene scene = randomSolids(seed, count);
+      std::erase_if(scene.elements,
+                    [](const Element& solid) { return solid.op == Operation::kIntersect; });
+      const MeshOptions options{.samples = 20, .open = true, .method = Method::kCubes};
+      std::vector<Vec3> points;
+      for (const Vec3f& position : mesh(scene, options).positions)
+        points.push_back(widen(position));
+      ASSERT_GT(points.size(), 100);
+      const double cell = gridOf(scene, options).transform[0][0];
+      for (const float value : sampleField(scene, points)) {
+        ASSERT_LT(std::abs(value) / cell, 0.1) << count << " solids of seed " << seed;
+      }
+    }
+  }
+}
+
 TEST_P(LargeInput, SolidsInTheirThousandsAreClosedAndRepeatable) {
   Scene scene = randomSolids(5, 1500);
   std::erase_if(scene.elements,
