@@ -58,7 +58,7 @@ __device__ __forceinline__ scalar::Triple octetAt(int octet) {
   return scalar::sampleAt(brickAt({}, octet));
 }
 
-__global__ void __launch_bounds__(kWarpLanes, 32)
+__global__ void __launch_bounds__(kWarpLanes, kResidentLoneWarps)
     boundOctetsKernel(Setting setting, Surface surface, FieldView<SolidField> solids, Turn turn) {
   __shared__ Record record;
   const Lattice& lattice = setting.lattice;
@@ -128,7 +128,7 @@ __device__ __forceinline__ void evaluate(const Setting& setting, const Step* ste
   }
 }
 
-__global__ void __launch_bounds__(kWarpLanes, 32)
+__global__ void __launch_bounds__(kWarpLanes, kResidentLoneWarps)
     evaluateOctetsKernel(Setting setting, Surface surface, FieldView<SolidField> solids,
                          Turn turn) {
   __shared__ Octets octets;

@@ -6,7 +6,7 @@
 namespace metamarch::gpu {
 namespace {
 
-__global__ void __launch_bounds__(kWarpLanes, 32)
+__global__ void __launch_bounds__(kWarpLanes, kResidentLoneWarps)
     generateSolidsKernel(Setting setting, Surface surface, FieldView<SolidField> solids, Turn turn,
                          Output out) {
   const auto always = [](Int3) { return true; };
@@ -36,7 +36,7 @@ __device__ __forceinline__ void listEdges(const Lattice& lattice, Int3 first, co
 }
 
 /// For a sheet. It needs nothing of a brick's neighbours, so it is leaner than the one above.
-__global__ void __launch_bounds__(kWarpLanes, 32)
+__global__ void __launch_bounds__(kWarpLanes, kResidentLoneWarps)
     solidCrossingsKernel(Setting setting, Surface surface, FieldView<SolidField> solids, Turn turn,
                          Hermite* crossings, Color* colors) {
   __shared__ std::uint16_t ids[sheet::kMostInPatch];

@@ -16,6 +16,13 @@ inline constexpr unsigned kAllLanes = 0xFFFFFFFF;
 inline constexpr int kWarps = 4;  ///< In a thread block.
 inline constexpr int kThreads = kWarps * kWarpLanes;
 
+/// How many thread blocks of one warp a multiprocessor can hold, or fewer.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+inline constexpr int kResidentLoneWarps = 32;
+#else
+inline constexpr int kResidentLoneWarps = 16;
+#endif
+
 __device__ __forceinline__ int laneIndex() {
   return threadIdx.x % kWarpLanes;
 }
