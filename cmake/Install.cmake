@@ -35,7 +35,8 @@ a command line and a C++ library.")
   # SDL loads OpenGL at run time, where dpkg cannot see it.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libgl1-mesa-dri")
   # For videos, and for linking to the library.
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libtbb-dev, libhwy-dev, zlib1g-dev, libminizip-dev")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libtbb-dev, libhwy-dev, zlib1g-dev, libminizip-dev, \
+libtiff-dev, libpugixml-dev, libopenjp2-7-dev, libcharls-dev")
   if(METAMARCH_HAS_CUDA AND NOT METAMARCH_ALL_GPUS)
     set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackWarning.cmake)
     file(WRITE ${CPACK_PROJECT_CONFIG_FILE} "message(WARNING \"This package has kernels only for \

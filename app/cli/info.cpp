@@ -61,6 +61,12 @@ class InfoReport {
   std::string table_;
 };
 
+std::string joined(const std::vector<std::string>& names) {
+  std::string list;
+  for (const std::string& name : names) list.append(list.empty() ? "" : ", ").append(name);
+  return list;
+}
+
 Box boxOfPoints(std::span<const Vec3> points) {
   Box box = points.empty() ? Box{} : Box{points[0], points[0]};
   for (const Vec3& point : points) {
@@ -186,9 +192,12 @@ void describeInput(const InputArguments& arguments, InfoReport& report) {
   for (const auto& [key, text] : {std::pair{"world", loaded.world}, {"units", loaded.units}}) {
     report.add(key, text.empty() ? Json() : Json(text), text.empty() ? "not stated" : text);
   }
+  if (!input.arrays().empty()) report.add("arrays", input.arrays(), joined(input.arrays()));
+  if (!input.array().empty()) report.addText("array", input.array());
   if (loaded.options.labels)
     describeLabels(std::get<Volume>(loaded.source), loaded.segments, report);
-  if (const std::optional<PlaceInSequence> place = findSequence(arguments.name)) {
+  if (const std::optional<PlaceInSequence> place = findSequence(arguments.name);
+      place && input.paths().size() <= 2) {
     printNote("to read it with the numbered files beside it, give '" + place->pattern.string() +
               "'");
   }
@@ -204,9 +213,7 @@ void describeMachine(InfoReport& report) {
                (status.available ? "available: " : "not available: ") + status.description);
   }
   report.addText("backend", backendName(cuda.available ? Backend::kCuda : Backend::kCpu));
-  std::string names;
-  for (const std::string& name : builtinSceneNames()) names += (names.empty() ? "" : ", ") + name;
-  report.add("scenes", builtinSceneNames(), names);
+  report.add("scenes", builtinSceneNames(), joined(builtinSceneNames()));
 }
 
 }  // namespace

@@ -59,6 +59,8 @@ void addReadOptions(CLI::App& command, ReadOptions& read) {
       ->each([&read](const std::string& text) {
         read.decimal_mark = parseWord(text, {"point", "comma"}) == 0 ? '.' : ',';
       });
+  command.add_option("--array", read.array, "Which of a file's arrays to read; `info` lists them")
+      ->type_name("NAME");
   command.add_option("--world", read.world, "Convert a scan to this anatomical frame")
       ->transform(oneOf({"ras", "lps"}));
 }

@@ -26,6 +26,7 @@ std::string flagOf(Parameter parameter) {
     case Parameter::kLabels: return "--labels";
     case Parameter::kSmooth: return "--smooth";
     case Parameter::kUnknown: return "--unknown";
+    case Parameter::kArray: return "--array";
   }
   // clang-format on
   return {};

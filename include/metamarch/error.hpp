@@ -27,6 +27,7 @@ enum class Parameter {
   kLabels,
   kSmooth,
   kUnknown,
+  kArray,
 };
 
 /// A parameter that may settle a problem.

@@ -76,6 +76,10 @@ class Input {
   /// The files that it reads. None for a built-in scene.
   const std::vector<std::filesystem::path>& paths() const;
 
+  /// The arrays that the file names, and the one of them that is read, if one is.
+  std::vector<std::string> arrays() const;
+  std::string array() const;
+
   /// The frames that are stored: 1 for a scene. Unless a level is asked for, a segmentation's
   /// layers are one frame, though load(K) for K above 0 gives layer K alone.
   std::size_t frames() const;
@@ -98,7 +102,8 @@ std::optional<Scene> builtinScene(std::string_view name);
 /// Whether the file's name marks a place for a frame's number, with ####, %04d, %d, {} or *.
 bool isPattern(const std::filesystem::path& path);
 
-/// The pattern with the number filled in. A plain name gets "_0007" before its extension.
+/// The pattern with the number filled in. A plain name gets "_0007" before its extension. Throws
+/// Error for a name with two places for a number.
 std::filesystem::path numberedPath(const std::filesystem::path& pattern, std::size_t number);
 
 struct PlaceInSequence {

@@ -35,6 +35,7 @@ struct ReadOptions {
   /// A volume's geometry, where the file has none or a wrong one. See withGeometry.
   std::optional<Vec3> spacing{};
   std::optional<Vec3> origin{};
+  std::string array{};  ///< Which of a file's arrays to read, where it has several.
   bool operator==(const ReadOptions&) const = default;
 };
 
@@ -52,7 +53,8 @@ struct FileFrame {
 /// cheap, and any number of threads may read from one at once.
 class InputFile {
  public:
-  /// Reads the header and counts the frames. The extension chooses the format.
+  /// Reads the header and counts the frames. The extension chooses the format. A folder
+  /// stands for the DICOM series in it.
   explicit InputFile(const std::filesystem::path& path, const ReadOptions& options = {});
 
   /// The format's name, such as "NRRD".

@@ -236,6 +236,9 @@ Input::Input(const std::string& name, const InputOptions& options)
   }
   state.file.emplace(state.numbered.empty() ? path : state.numbered[0], options.read);
   state.paths = state.file->paths();
+  // Numbered slices are one volume.
+  if (state.numbered.size() > 1 && std::ranges::count(state.paths, state.numbered[1]) > 0)
+    state.numbered.clear();
   if (!state.numbered.empty()) {
     state.paths.insert(state.paths.end(), state.numbered.begin() + 1, state.numbered.end());
   } else if (state.file->isScene()) {
@@ -254,6 +257,14 @@ std::string Input::format() const {
 
 const std::vector<std::filesystem::path>& Input::paths() const {
   return state_->paths;
+}
+
+std::vector<std::string> Input::arrays() const {
+  return state_->file ? state_->file->arrays() : std::vector<std::string>();
+}
+
+std::string Input::array() const {
+  return state_->file ? state_->file->array() : "";
 }
 
 std::size_t Input::frames() const {
@@ -295,6 +306,13 @@ LoadedFrame Input::load(std::size_t frame) const {
   if (const Volume* volume = std::get_if<Volume>(&loaded.source)) {
     loaded.options.unknown = options.unknown.value_or(Unknown::kOutside);
     if (!options.level || options.labels) loaded.choices = state.chooseOnce(*volume, frame);
+    if (options.level && !options.inside && !options.labels && !options.open &&
+        chooseInside(*volume, *options.level)) {
+      loaded.warnings.push_back(
+          {name() + ": the values above the level fill the grid's border, so the mesh is its box "
+                    "with a hole in it; the solid of a distance field is below",
+           {{Parameter::kInside, "below"}}});
+    }
     try {
       prepare(*volume, options, frames() > 1, loaded);
     } catch (const Error& error) {

@@ -62,6 +62,12 @@ Bytes Bytes::from(std::size_t offset) const {
   return rest;
 }
 
+Bytes Bytes::first(std::size_t size) const {
+  Bytes start = *this;
+  start.view_ = view_.substr(0, size);
+  return start;
+}
+
 void Bytes::evict() const {
   if (file_ != nullptr) file_->evict();
 }

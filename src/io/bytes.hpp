@@ -39,6 +39,8 @@ class Bytes {
 
   /// The bytes from `offset` on, or none if it is past the end.
   Bytes from(std::size_t offset) const;
+  /// At most `size` of them.
+  Bytes first(std::size_t size) const;
 
   /// What keeps the bytes alive.
   const std::shared_ptr<const void>& owner() const { return owner_; }

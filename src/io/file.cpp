@@ -3,6 +3,7 @@
 #include <new>
 
 #include "base/mapped_file.hpp"
+#include "base/text.hpp"
 #include "io/failure.hpp"
 #include "io/text.hpp"
 #include "io/volume/data_files.hpp"
@@ -74,6 +75,13 @@ auto File::attempt(const Work& work) const {
 
 File::File(const std::filesystem::path& path, const ReadOptions& options)
     : paths_{headerFor(path, options)}, options_(options) {
+  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+    paths_[0] = attempt([&] {
+      const std::optional<std::string> why = whyNotRead(extensionOf(path));
+      if (why) fail(*why);
+      return onlySeriesIn(path).value_or(path);
+    });
+  }
   const Bytes bytes = attempt([&] { return Bytes::map(paths_[0]); });
   mapping_ = std::shared_ptr<const MappedFile>(bytes.owner(), bytes.file());
   reader_ = attempt([&] { return openAny({paths_[0], bytes, options}); });
@@ -84,6 +92,7 @@ ParsedFrame File::get(std::size_t frame, const std::function<ParsedFrame(std::si
   return attempt([&] {
     checkFrame(frame, frames());
     ParsedFrame result = how(frame);
+    result.warnings.insert(result.warnings.end(), reader_.warnings.begin(), reader_.warnings.end());
     if (options_.world) convertWorld(result, *options_.world);
     if (options_.spacing || options_.origin) setGeometry(result, options_);
     for (Warning& warning : result.warnings) warning.text.insert(0, paths_[0].string() + ": ");

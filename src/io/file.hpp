@@ -17,6 +17,8 @@ class File {
   bool isScene() const { return reader_.is_scene; }
   const std::vector<std::filesystem::path>& paths() const { return paths_; }
   std::size_t frames() const { return reader_.frames; }
+  const std::vector<std::string>& arrays() const { return reader_.arrays; }
+  const std::string& array() const { return reader_.array; }
 
   /// As in Reader.
   ParsedFrame read(std::size_t frame) const { return get(frame, reader_.read); }

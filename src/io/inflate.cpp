@@ -19,9 +19,10 @@ constexpr std::string_view kUnit = "bytes once unpacked";
 
 class Inflater {
  public:
-  explicit Inflater(std::string_view packed) : rest_(packed) {
+  Inflater(std::string_view packed, Wrapping wrapping) : rest_(packed) {
     constexpr int kGzipOrZlib = 32;
-    if (inflateInit2(&stream_, MAX_WBITS + kGzipOrZlib) != Z_OK) throw std::bad_alloc();
+    const int window = wrapping == Wrapping::kNone ? -MAX_WBITS : MAX_WBITS + kGzipOrZlib;
+    if (inflateInit2(&stream_, window) != Z_OK) throw std::bad_alloc();
   }
   Inflater(const Inflater&) = delete;
   Inflater& operator=(const Inflater&) = delete;
@@ -65,16 +66,16 @@ bool isGzip(std::string_view bytes) {
   return bytes.starts_with("\x1f\x8b\x08");
 }
 
-std::string unpackStart(std::string_view packed, std::size_t size) {
+std::string unpackStart(std::string_view packed, std::size_t size, Wrapping wrapping) {
   std::string start(size, '\0');
-  start.resize(Inflater(packed).read(start.data(), size));
+  start.resize(Inflater(packed, wrapping).read(start.data(), size));
   return start;
 }
 
-Bytes unpack(std::string_view packed, std::optional<std::uint64_t> promised) {
+Bytes unpack(std::string_view packed, std::optional<std::uint64_t> promised, Wrapping wrapping) {
   if (promised) checkPromise(*promised, saturatingProduct(packed.size(), kBestRatio), kUnit);
   const std::uint64_t wanted = promised.value_or(kMaxFileBytes);
-  Inflater inflater(packed);
+  Inflater inflater(packed, wrapping);
   std::unique_ptr<char, void (*)(void*)> memory(nullptr, std::free);
   std::size_t size = 0;
   for (std::size_t capacity = 0; size == capacity && size < wanted;) {

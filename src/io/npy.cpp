@@ -16,6 +16,7 @@ struct Array {
   bool fortran_order = false;
   std::vector<std::uint64_t> shape;
   std::string shape_text;
+  std::string_view type_text;
 };
 
 /// The header is a Python dictionary. Returns what follows a key's colon.
@@ -58,7 +59,7 @@ Array readHeader(const Bytes& file) {
 
   Array array;
   array.data = file.from(start + length);
-  parseType(valueOf(header, "descr"), array);
+  array.type_text = valueOf(header, "descr");
   array.fortran_order = valueOf(header, "fortran_order").starts_with("True");
   std::string_view shape = valueOf(header, "shape");
   shape = shape.substr(0, shape.find(')') + 1);
@@ -86,8 +87,13 @@ Reader openParticles(const Array& array) {
 
 }  // namespace
 
+std::vector<std::uint64_t> shapeOfNpy(const Bytes& bytes) {
+  return readHeader(bytes).shape;
+}
+
 Reader openNpy(const OpenFile& file) {
   Array array = readHeader(file.bytes);
+  parseType(array.type_text, array);
   if (array.shape.size() == 2 && (array.shape[1] == 3 || array.shape[1] == 4)) {
     return openParticles(array);
   }

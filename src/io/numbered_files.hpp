@@ -9,4 +9,7 @@ namespace metamarch {
 /// The files that match a pattern, in the order of their numbers.
 std::vector<std::filesystem::path> matchingFiles(const std::filesystem::path& pattern);
 
+/// The file with those beside it that differ only in a number, or none if it is alone.
+std::vector<std::filesystem::path> numberedNeighbours(const std::filesystem::path& file);
+
 }  // namespace metamarch

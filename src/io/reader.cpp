@@ -1,5 +1,6 @@
 #include "io/reader.hpp"
 
+#include "io/dicom/dicom_file.hpp"
 #include "io/failure.hpp"
 #include "io/inflate.hpp"
 #include "io/text.hpp"
@@ -22,15 +23,24 @@ struct Format {
 };
 
 constexpr Format kRaw = {"raw", ".raw", Content::kLeftPacked, openRaw};
+constexpr Format kLammps = {"LAMMPS dump", ".lammpstrj .lammpsdump .dump", Content::kText,
+                            openLammps};
+constexpr Format kDicom = {"DICOM", ".dcm .dicom .ima", Content::kBinary, openDicom};
 constexpr Format kFormats[] = {
     {"scene", ".json", Content::kText, openScene},
     {"table", ".csv .tsv .tab .txt .dat .pts", Content::kText, openTable},
     {"XYZ", ".xyz .extxyz", Content::kText, openXyz},
-    {"PDB", ".pdb .pdb1 .ent", Content::kText, openPdb},
+    {"PDB", ".pdb .ent", Content::kText, openPdb},
     {"mmCIF", ".cif .mmcif", Content::kText, openMmcif},
     {"PLY", ".ply", Content::kBinary, openPly},
     {"VTK", ".vtk", Content::kBinary, openVtk},
+    {"VTK XML", ".vti .vtu .vtp", Content::kBinary, openVtkXml},
+    {"bgeo", ".bgeo .bhclassic", Content::kBinary, openBgeo},
+    kLammps,
     {"NumPy", ".npy", Content::kBinary, openNpy},
+    {"NumPy archive", ".npz", Content::kBinary, openNpz},
+    {"TIFF", ".tif .tiff .btf .tf8", Content::kBinary, openTiff},
+    kDicom,
     {"NRRD", ".nrrd .nhdr", Content::kBinary, openNrrd},
     {"NIfTI", ".nii .hdr", Content::kLeftPacked, openNifti},
     {"MetaImage", ".mha .mhd", Content::kBinary, openMetaImage},
@@ -41,14 +51,19 @@ constexpr Format kFormats[] = {
 
 const Format& formatOf(const OpenFile& file) {
   const std::filesystem::path name = withoutGz(lowerCase(file.path.filename().string()));
-  const std::string extension = name.extension().string();
+  std::string extension = name.extension().string();
+  if (isAssemblyName(extension)) extension = ".pdb";
   if (file.options.dims && extension == ".dat") return kRaw;
+  // Files of these two go by any name.
+  if (file.bytes.view().starts_with("ITEM: ")) return kLammps;
+  if (isDicom(file.bytes.view()) && !file.options.dims) return kDicom;
   std::string known;
   for (const Format& format : kFormats) {
     if (isOneOf(extension, format.extensions)) return format;
     known.append(" ").append(format.extensions);
   }
   if (file.options.dims) return kRaw;
+  if (const std::optional<std::string> why = whyNotRead(extension)) fail(*why);
   fail("unknown format " + quote(extension) + "; the known extensions are" + known +
            ". For samples with no header, give their size and type",
        {{Parameter::kDims}, {Parameter::kSampleType}});
@@ -68,6 +83,9 @@ Reader openAny(OpenFile file) {
   }
   Reader reader = format.open(file);
   reader.format = format.name;
+  if (!file.options.array.empty() && reader.array.empty())
+    fail("there is no array to choose: only a VTK image and a .npz file have several",
+         {{Parameter::kArray}});
   return reader;
 }
 

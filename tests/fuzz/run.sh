@@ -7,7 +7,8 @@ cd "$(dirname "$0")/../.."
 seconds=${1:-600}
 extensions=("${@:2}")
 if [[ ${#extensions[@]} -eq 0 ]]; then
-  extensions=(json csv xyz pdb cif ply vtk npy nrrd nii mha mrc cube raw)
+  extensions=(json csv xyz pdb cif ply vtk npy nrrd nii mha mrc cube raw vti vtu bgeo lammpstrj
+    npz tif dcm)
 fi
 
 cmake -B build-fuzz -G Ninja -DCMAKE_CXX_COMPILER=clang++ -DMETAMARCH_FUZZ=ON \
@@ -17,7 +18,7 @@ cmake --build build-fuzz --target fuzz_reader
 for extension in "${extensions[@]}"; do
   corpus=build-fuzz/corpus/$extension
   mkdir -p "$corpus"
-  cp tests/data/formats/*."$extension" "$corpus"
+  find tests/data/formats -name "*.$extension" -exec cp {} "$corpus" \;
   # The name also gives a raw file its size and type.
   METAMARCH_FUZZ_NAME=$corpus/input_3x4x5_int16.$extension build-fuzz/fuzz_reader "$corpus" \
     -max_total_time="$seconds" -max_len=4096 -timeout=20 -malloc_limit_mb=256 \

@@ -16,7 +16,8 @@ TEST_F(HostileFile, ABinaryVolumeCutAnywhereIsRefused) {
   for (const char* name :
        {"plain_3x4x5_int16.raw", "plain_c_order_half.npy", "points_radii.npy", "skew_frames.nii.gz",
         "skew_version2_big_endian.nii", "skew_frames_first.nrrd", "spaced.nrrd",
-        "spaced_frames.mrc", "turn_frames.mha", "points_radii_colors_big_endian.ply"}) {
+        "spaced_frames.mrc", "turn_frames.mha", "points_radii_colors_big_endian.ply",
+        "plain_frames_tiled.tif", "sized_frames_in_a_row.tif", "oblique_multiframe.dcm"}) {
     const std::string bytes = contentsOf(kFolder + name);
     ASSERT_TRUE(readsSoundly(name, bytes)) << name;
     for (std::size_t size = 0; size < bytes.size(); ++size) {
@@ -26,9 +27,11 @@ TEST_F(HostileFile, ABinaryVolumeCutAnywhereIsRefused) {
 }
 
 TEST_F(HostileFile, TextCutInItsDataIsRefused) {
-  for (const char* name : {"skew.cube", "skew_ascii.nrrd", "spaced_ascii.vtk", "spaced_binary.vtk",
-                           "atoms_frames.xyz", "atoms_frames.pdb", "atoms_frames.cif",
-                           "points_radii_colors_ascii.ply", "every_key_v1.json"}) {
+  for (const char* name :
+       {"skew.cube", "skew_ascii.nrrd", "spaced_ascii.vtk", "spaced_binary.vtk", "atoms_frames.xyz",
+        "atoms_frames.pdb", "atoms_frames.cif", "points_radii_colors_ascii.ply",
+        "every_key_v1.json", "turn_ascii.vti", "plain_deflated.npz", "points_radii_colors_zlib.vtu",
+        "points_radii_colors.bgeo", "atoms_frames.lammpstrj"}) {
     const std::string bytes = contentsOf(kFolder + name);
     EXPECT_FALSE(readsSoundly(name, bytes.substr(0, bytes.size() - 25))) << name;
   }
@@ -90,8 +93,8 @@ void mutate(std::string& bytes, std::mt19937& random) {
 
 TEST_F(HostileFile, MutantsAreReadSoundlyOrRefused) {
   std::mt19937 random(7);
-  for (const std::string& name :
-       formatFiles({"plain", "spaced", "turn", "skew", "points", "atoms", "every", "two"})) {
+  for (const std::string& name : formatFiles({"plain", "oblique", "sized", "spaced", "turn", "skew",
+                                              "points", "atoms", "every", "two"})) {
     const std::string original = contentsOf(kFolder + name);
     for (int i = 0; i < 300; ++i) {
       std::string bytes = original;

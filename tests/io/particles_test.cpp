@@ -38,6 +38,56 @@ TEST_F(ParticleFile, GivesWhatItsUsualLibraryWrote) {
   }
 }
 
+Color firstColorOf(const FileFrame& frame) {
+  const std::span colors = std::get<Particles>(frame.source).colors;
+  return colors.empty() ? Color{} : colors[0];
+}
+
+TEST_F(ParticleFile, PlyColoursRunAsFarAsTheirTypeSays) {
+  const auto color = [&](const std::string& type, const std::string& values) {
+    std::string text = "ply\nformat ascii 1.0\nelement vertex 1\n";
+    for (const char* name : {"x", "y", "z", "red", "green", "blue"})
+      text += "property " + type + ' ' + name + '\n';
+    return firstColorOf(read("a.ply", text + "end_header\n0 0 0 " + values + '\n'));
+  };
+  EXPECT_EQ(color("float", "1.001 0.2 0"), (Color{255, 51, 0}));
+  EXPECT_EQ(color("float", "255 51 0"), (Color{255, 51, 0}));
+  EXPECT_EQ(color("uchar", "1 1 0"), (Color{1, 1, 0}));
+  EXPECT_EQ(color("ushort", "255 0 0"), (Color{1, 0, 0}));
+}
+
+TEST_F(ParticleFile, AnAssemblysModelsAreOneMolecule) {
+  const std::string models = contentsOf(std::string(kFormatsFolder) + "atoms_frames.pdb");
+  for (const char* name : {"a.pdb1", "a.PDB12"}) {
+    EXPECT_EQ(InputFile(write(name, models)).frames(), 1);
+    EXPECT_EQ(centresOf(read(name, models)).size(), 6);
+  }
+}
+
+TEST_F(ParticleFile, PdbNamesGiveTheElementWhereItsColumnIsEmpty) {
+  const auto radius = [&](const std::string& name_and_residue) {
+    return radiiOf(read("a.pdb",
+                        "ATOM      1 " + name_and_residue + " A   1       0.000   0.000   0.000\n"))
+        .at(0);
+  };
+  EXPECT_EQ(radius("FE   HEM"), 1.26F);
+  EXPECT_EQ(radius("CL1  LIG"), 1.75F);
+  EXPECT_EQ(radius(" F1  LIG"), 1.47F);
+  EXPECT_EQ(radius("CA   ALA"), 1.7F);
+  EXPECT_EQ(radius("HG21 THR"), 1.2F);
+}
+
+TEST_F(ParticleFile, ExtendedXyzFindsItsOwnPropertiesAndColours) {
+  for (const std::string start : {"Properties = ", "old_properties=a:R:3:pos:R:3 properties=",
+                                  "note=\"Properties=pos:R:3 \\\" x\" it's Properties= "}) {
+    const FileFrame frame = read(
+        "a.xyz", "1\n" + start + "species:S:1:vel:R:3:pos:R:3:color:R:3\nO 9 9 9 1 2 3 0 0.2 1\n");
+    EXPECT_THAT(centresOf(frame), ElementsAre(Vec3{1, 2, 3})) << start;
+    EXPECT_EQ(firstColorOf(frame), (Color{0, 51, 255}));
+    EXPECT_THAT(radiiOf(frame), ElementsAre(1.52F));
+  }
+}
+
 TEST_F(ParticleFile, KeepsDetailFarFromZero) {
   const auto centres =
       centresOf(read("a.xyz", "4500000.001 -6200000.002 5\n4500001.003 -6200000 5\n"));

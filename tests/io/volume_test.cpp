@@ -35,11 +35,54 @@ std::vector<double> ramp(std::size_t frame) {
   return values;
 }
 
+TEST_F(VolumeFile, MrcBytesAreUnsignedIfTheirRangeSaysSo) {
+  const auto brightest = [&](float least, float most) {
+    std::array<std::int32_t, 256> header{2, 2, 2};
+    header[19] = std::bit_cast<std::int32_t>(least);
+    header[20] = std::bit_cast<std::int32_t>(most);
+    return valuesOf(read("a.mrc", std::string(reinterpret_cast<char*>(header.data()), 1024) +
+                                      std::string(8, '\xc8')))[0];
+  };
+  EXPECT_EQ(brightest(0, 200), 200);
+  EXPECT_EQ(brightest(-56, 127), -56);
+  EXPECT_EQ(brightest(0, -1), -56);
+}
+
+TEST_F(VolumeFile, MetaImageKeysAreCaseSensitiveAndRanked) {
+  const auto with = [&](const std::string& keys) {
+    return read("a.mha", kMeta + keys + "ElementDataFile = LOCAL\n" + kEightBytes);
+  };
+  const Affine placed{{{1, 0, 0, 1}, {0, 1, 0, 2}, {0, 0, 1, 3}}};
+  expectTransform(
+      with("Offset = 1 2 3\norigin = lab 4\norientation = prone\nelement_spacing = 5 5 5\n"),
+      placed);
+  expectTransform(with("ImagePosition = 1 2 3\nOffset = 7 7 7\n"), placed);
+  expectTransform(with("Offset = 1 2 3\nPosition = 7 7 7\n"), placed);
+}
+
+TEST_F(VolumeFile, APatternWithoutNumbersHasAFileForEachSlice) {
+  write("s01.raw", kEightBytes.substr(0, 4));
+  write("s02.raw", kEightBytes.substr(4));
+  expectOneToEight(read("a.mhd", kMeta + "ElementDataFile = s%02d.raw\n"));
+  expectOneToEight(read("a.mhd", kMeta + "ElementDataFile = s%02d.raw 1\n"));
+}
+
+TEST_F(VolumeFile, NrrdAxesAreOfCellsUnlessTheySayOtherwise) {
+  const auto with = [&](const std::string& fields) {
+    return read("a.nrrd", kNrrd + fields + "axis mins: 0 0 0\nencoding: raw\n\n" + kEightBytes);
+  };
+  expectTransform(with("spacings: 2 2 2\n"), {{{2, 0, 0, 1}, {0, 2, 0, 1}, {0, 0, 2, 1}}});
+  expectTransform(with("axis maxs: 4 4 4\ncenters: node ??? cell\n"),
+                  {{{4, 0, 0, 0}, {0, 2, 0, 1}, {0, 0, 2, 1}}});
+}
+
 TEST_F(VolumeFile, GivesWhatItsUsualLibraryWrote) {
   const std::pair<std::string, Affine> places[] = {
       {"plain", {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}},
+      {"sized", {{{1, 0, 0, 0}, {0, 2, 0, 0}, {0, 0, 0.5, 0}}}},
       {"spaced", {{{1, 0, 0, 10}, {0, 2, 0, -20}, {0, 0, 0.5, 30}}}},
       {"turn", {{{0.6, -1.6, 0, 10}, {0.8, 1.2, 0, -20}, {0, 0, -0.5, 30}}}},
+      {"oblique", {{{0.6, -1.6, 0, 10}, {0.8, 1.2, 0, -20}, {0, 0, 0.5, 30}}}},
       {"skew", {{{1, 0.25, 0, 10}, {0, -2, 0.5, -20}, {0.125, 0, 0.5, 30}}}}};
   for (const auto& [prefix, transform] : places) {
     for (const std::string& name : formatFiles({prefix})) {

@@ -45,24 +45,30 @@ int atomicNumber(std::string_view label) {
   return gemmi::Element(symbol).atomic_number();
 }
 
-void Atoms::add(const Vec3& position, int atomic_number) {
+void Atoms::add(const Vec3& position, int atomic_number,
+                const std::function<double(std::size_t)>& number) {
   constexpr double kCarbonRadius = 1.7;
   const gemmi::Element element(atomic_number);
   const bool known = element != gemmi::El::X;
   unknown_ += !known;
-  const Vec3 color = colorOf(element);
+  const double radius = roles_.radius ? number(*roles_.radius)
+                        : known       ? element.vdw_r()
+                                      : kCarbonRadius;
+  Vec3 color = colorOf(element);
+  for (int i = 0; roles_.color && i < 3; ++i) color[i] = number((*roles_.color)[i]);
   table_.insert(table_.end(),
-                {position[0], position[1], position[2], known ? element.vdw_r() : kCarbonRadius,
-                 color[0], color[1], color[2]});
+                {position[0], position[1], position[2], radius, color[0], color[1], color[2]});
 }
 
 ParsedFrame Atoms::toFrame() const {
   const auto column = [&](std::size_t index) { return columnOf(table_, kWidth, index); };
   ParticleColumns columns{table_.size() / kWidth, {column(0), column(1), column(2)}};
-  if (unknown_ == columns.count) return particlesFrom(columns);
-  columns.radius = column(3);
-  columns.color = {column(4), column(5), column(6)};
+  const bool has_elements = unknown_ < columns.count;
+  if (has_elements || roles_.radius) columns.radius = column(3);
+  columns.radius_factor = roles_.radius_factor;
+  if (has_elements || roles_.color) columns.color = {column(4), column(5), column(6)};
   ParsedFrame frame = particlesFrom(columns);
+  if (!has_elements || roles_.radius) return frame;
   frame.units = "angstrom";
   if (unknown_ > 0) {
     frame.warnings.emplace_back(std::to_string(unknown_) + " of " + std::to_string(columns.count) +

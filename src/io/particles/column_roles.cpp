@@ -92,6 +92,19 @@ ParticleColumns ColumnRoles::select(std::size_t count,
   return columns;
 }
 
+void ParticleColumns::adopt(std::string_view name, std::size_t width,
+                            const std::function<Column(std::size_t)>& part) {
+  const ColumnRoles roles = findRoles({&name, 1});
+  if (width == 1 && roles.radius && keyOf(name) != "r") {
+    radius = part(0);
+    radius_factor = roles.radius_factor;
+  }
+  if (width >= 3 && isOneOf(keyOf(name), "color colors colour rgb rgba cd")) {
+    color = {part(0), part(1), part(2)};
+    color_type = part(0).scalar;
+  }
+}
+
 ColumnRoles findRoles(std::span<const std::string_view> names) {
   Keys keys;
   for (const std::string_view name : names) keys.push_back(keyOf(name.substr(0, unitStart(name))));

@@ -95,11 +95,16 @@ Vec3 chooseOrigin(const Ranges& ranges) {
   return distance > kFar * size ? centre : Vec3{};
 }
 
-double fullColorValue(const std::array<Column, 3>& columns, std::size_t count) {
-  if (columns[0].scalar == SampleType::kUint8) return 255;
-  const Vec3 max = rangesOf(columns, count).max;
-  const double largest = std::max({max[0], max[1], max[2]});
-  return largest <= 1 ? 1 : largest <= 255 ? 255 : 65535;
+double fullColorValue(const std::array<Column, 3>& columns, std::size_t count,
+                      std::optional<SampleType> type) {
+  if (type == SampleType::kUint8) return 255;
+  if (type == SampleType::kUint16) return 65535;
+  // Fractions overshoot a little by rounding, and declared floats by more where light is bright.
+  // Some programs put bytes in floats all the same.
+  const bool floats = type == SampleType::kFloat32 || type == SampleType::kFloat64;
+  const double most_fraction = floats ? 16 : type ? 0 : 1.5;
+  const double largest = std::ranges::max(rangesOf(columns, count).max);
+  return largest <= most_fraction ? 1 : largest < 256 ? 255 : 65535;
 }
 
 class Arrays {
@@ -124,8 +129,9 @@ void copyRadii(const ParticleColumns& columns, std::span<float> radii) {
   }
 }
 
-void copyColors(const std::array<Column, 3>& columns, std::span<Color> colors) {
-  const double factor = 255 / fullColorValue(columns, colors.size());
+void copyColors(const std::array<Column, 3>& columns, std::optional<SampleType> type,
+                std::span<Color> colors) {
+  const double factor = 255 / fullColorValue(columns, colors.size(), type);
   std::fill(colors.begin(), colors.end(), Color());
   forEachValue(columns, colors.size(), [&](std::size_t c, std::size_t i, double value) {
     constexpr std::uint8_t Color::*kChannels[] = {&Color::r, &Color::g, &Color::b};
@@ -154,7 +160,7 @@ ParsedFrame particlesFrom(const ParticleColumns& columns) {
     positions[i][c] = static_cast<float>(value - origin[c]);
   });
   if (columns.radius) copyRadii(columns, radii);
-  if (columns.color) copyColors(*columns.color, colors);
+  if (columns.color) copyColors(*columns.color, columns.color_type, colors);
 
   std::size_t kept = ranges.all_finite ? columns.count : 0;
   for (std::size_t i = kept; i < columns.count; ++i) {

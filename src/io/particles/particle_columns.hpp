@@ -16,8 +16,15 @@ struct ParticleColumns {
   std::array<Column, 3> position{};
   std::optional<Column> radius{};
   double radius_factor = 1;  ///< 0.5 for diameters.
-  /// From 0 to 1, to 255 or to 65535, whichever the type and the largest value suggest.
   std::optional<std::array<Column, 3>> color{};
+  /// The type that the file declares for them, which says whether they run to 1, 255 or 65535.
+  /// Without one, the largest value must tell.
+  std::optional<SampleType> color_type{};
+
+  /// Takes a named array of `width` numbers for each particle as the radius or the colour, if it is
+  /// one.
+  void adopt(std::string_view name, std::size_t width,
+             const std::function<Column(std::size_t)>& part);
 };
 
 /// One column of a table of doubles that is stored row by row.

@@ -1,12 +1,15 @@
 // The ATOM and HETATM records of PDB files (wwPDB format 3.3). Each model is a frame, and is parsed
-// only when it is asked for, so a long trajectory opens quickly.
+// only when it is asked for, so a long trajectory opens quickly. In a biological assembly the
+// models are the subunits of one molecule.
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "io/failure.hpp"
 #include "io/limits.hpp"
 #include "io/particles/atoms.hpp"
 #include "io/reader.hpp"
 #include "io/text.hpp"
+#include "io/volume/data_files.hpp"
 
 namespace metamarch::io {
 namespace {
@@ -31,22 +34,27 @@ bool endsModel(std::string_view line) {
 int elementOf(std::string_view line) {
   if (const int number = atomicNumber(columns(line, 77, 78))) return number;
   // Without that column, a two-letter element starts its name one column early. So do long names,
-  // and all names in some files, so that is believed only of hetero atoms and lone ions.
+  // and all names in some files. So where the letters could also be an organic atom and its place,
+  // as CA is, that is believed only of hetero atoms and lone ions.
   const std::string_view name = columns(line, 13, 16);
   const bool hetero = lowerCase(line.substr(0, 1)) == "h";
   const bool ion = trim(name) == trim(columns(line, 18, 21));
   if (ion && atomicNumber(name) != 0) return atomicNumber(name);
-  if (hetero && name[0] != ' ' && (name[0] != 'H' || name[3] == ' ')) {
+  const std::string pair = lowerCase(name.substr(0, 2));
+  const bool plain = !isOneOf(pair.substr(0, 1), "c d h n o p s") ||
+                     isOneOf(pair, "cl cr cu ni pd pt se si sm sn sr");
+  if ((hetero || plain) && name[0] != ' ' && (name[0] != 'H' || name[3] == ' ')) {
     if (const int number = atomicNumber(name.substr(0, 2))) return number;
   }
   const std::size_t letter = name.find_first_not_of(" 0123456789");
   return letter == std::string_view::npos ? 0 : atomicNumber(name.substr(letter, 1));
 }
 
-ParsedFrame readModel(Lines lines) {
+/// With `whole`, the models that follow it too.
+ParsedFrame readModel(Lines lines, bool whole) {
   Atoms atoms;
   while (const std::optional<std::string_view> line = lines.next()) {
-    if (endsModel(*line)) break;
+    if (!whole && endsModel(*line)) break;
     if (!isAtom(*line)) continue;
     if (line->size() < kCoordinatesEnd) lines.fail("the file has changed since it was opened");
     Vec3 position{};
@@ -64,6 +72,11 @@ ParsedFrame readModel(Lines lines) {
 }
 
 }  // namespace
+
+bool isAssemblyName(std::string_view extension) {
+  return extension.size() > 4 && extension.starts_with(".pdb") &&
+         std::ranges::all_of(extension.substr(4), isDigit);
+}
 
 Reader openPdb(const OpenFile& file) {
   std::vector<Lines> models;
@@ -89,10 +102,11 @@ Reader openPdb(const OpenFile& file) {
   }
   if (models.empty()) fail("there are no ATOM or HETATM records");
   if (needs_end && models.size() > 1) fail("truncated: the last MODEL has no ENDMDL");
-  const std::size_t frames = models.size();
-  return {frames, [bytes = file.bytes, models = std::move(models)](std::size_t frame) {
+  const bool assembly = isAssemblyName(extensionOf(withoutGz(file.path)));
+  const std::size_t frames = assembly ? 1 : models.size();
+  return {frames, [assembly, bytes = file.bytes, models = std::move(models)](std::size_t frame) {
             bytes.checkUnchanged();
-            return readModel(models[frame]);
+            return readModel(models[frame], assembly);
           }};
 }
 

@@ -157,8 +157,9 @@ Reader openPly(const OpenFile& file) {
     if (keep) columns = std::move(taken);
     has_faces = has_faces || (element.name == "face" && element.count > 0);
   }
-  ParsedFrame frame =
-      particlesFrom(roles.select(vertices->count, [&](std::size_t i) { return columns[i]; }));
+  ParticleColumns chosen = roles.select(vertices->count, [&](std::size_t i) { return columns[i]; });
+  if (roles.color) chosen.color_type = vertices->properties[(*roles.color)[0]].scalar;
+  ParsedFrame frame = particlesFrom(chosen);
   if (has_faces) frame.warnings.emplace_back("its faces are ignored; each vertex is a particle");
   return readerOf({std::move(frame)});
 }

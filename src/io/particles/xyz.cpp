@@ -74,13 +74,41 @@ Frame skipFrame(Lines& lines, std::uint64_t count) {
   return frame;
 }
 
-/// The column names in a comment such as Properties=species:S:1:pos:R:3, or none.
+/// Takes a word, or all that is in quotes or brackets, up to a space or an equals sign.
+std::string_view takeToken(std::string_view& text) {
+  constexpr std::string_view kOpeners = "\"'{[";
+  text = trim(text);
+  char closer = 0;
+  std::size_t end = 0;
+  for (; end < text.size() && (closer != 0 || (text[end] != '=' && !isSpace(text[end]))); ++end) {
+    if (text[end] == '\\') {
+      ++end;
+    } else if (closer != 0) {
+      if (text[end] == closer) closer = 0;
+    } else if (const std::size_t kind = kOpeners.find(text[end]);
+               end == 0 && kind != std::string_view::npos) {
+      closer = "\"'}]"[kind];
+    }
+  }
+  const std::string_view token = text.substr(0, end);
+  text = trim(text.substr(token.size()));
+  return token;
+}
+
+/// In a comment of keys and values, such as Lattice="…" Properties=species:S:1:pos:R:3.
+std::string_view propertiesIn(std::string_view comment) {
+  while (!comment.empty()) {
+    const std::string key = keyOf(takeToken(comment));
+    if (!comment.starts_with('=')) continue;
+    comment.remove_prefix(1);
+    if (const std::string_view value = takeToken(comment); key == "properties") return value;
+  }
+  return {};
+}
+
+/// The names of the columns, or none.
 std::vector<std::string> propertyNames(std::string_view comment) {
-  constexpr std::string_view kKey = "properties=";
-  const std::size_t at = lowerCase(comment).find(kKey);
-  if (at == std::string::npos) return {};
-  comment.remove_prefix(at + kKey.size());
-  const Words parts = splitWords(takeWord(comment), ":\"");
+  const Words parts = splitWords(propertiesIn(comment), ":\"'");
   std::vector<std::string> names;
   for (std::size_t i = 0; i + 2 < parts.size(); i += 3) {
     const std::uint64_t width = parseCount(parts[i + 2], "a width in Properties");
@@ -132,8 +160,7 @@ ParsedFrame readFrame(const Frame& frame) {
   const ColumnRoles& roles = layout.roles;
   // LAMMPS writes this comment, and numbers its atom types from 1.
   const bool numbers_are_elements = !trim(frame.comment).starts_with("Atoms. Timestep");
-  Atoms atoms;
-  std::vector<double> sized;  // x, y, z and radius, if the file has its own radii.
+  Atoms atoms(roles);
   Lines lines = frame.atoms;
   for (std::uint64_t i = 0; i < frame.count; ++i) {
     const std::string_view line = lines.nextFilled().value_or("");
@@ -149,16 +176,10 @@ ParsedFrame readFrame(const Frame& frame) {
     };
     const auto [x, y, z] = *roles.position;
     const Vec3 p = {number(x), number(y), number(z)};
-    if (roles.radius) {
-      sized.insert(sized.end(), {p[0], p[1], p[2], number(*roles.radius)});
-    } else {
-      atoms.add(p, layout.element ? elementIn(word(*layout.element), numbers_are_elements) : 0);
-    }
+    atoms.add(p, layout.element ? elementIn(word(*layout.element), numbers_are_elements) : 0,
+              number);
   }
-  if (!roles.radius) return atoms.toFrame();
-  const auto column = [&](std::size_t index) { return columnOf(sized, 4, index); };
-  return particlesFrom(
-      {frame.count, {column(0), column(1), column(2)}, column(3), roles.radius_factor});
+  return atoms.toFrame();
 }
 
 }  // namespace

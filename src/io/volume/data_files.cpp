@@ -41,7 +41,9 @@ std::optional<std::filesystem::path> findBeside(const std::filesystem::path& pat
 }
 
 std::vector<std::filesystem::path> listDataFiles(const std::filesystem::path& header,
-                                                 std::string_view field, Lines following) {
+                                                 std::string_view field, Lines following,
+                                                 std::uint64_t slices) {
+  std::error_code ignored;
   const std::filesystem::path folder = header.parent_path();
   const std::vector<std::string_view> words = splitWords(field);
   if (words.empty()) fail("the header's data file has no name");
@@ -51,9 +53,13 @@ std::vector<std::filesystem::path> listDataFiles(const std::filesystem::path& he
       files.push_back(folder / *name);
       checkLimit(files.size(), kMaxAxisSamples, "data files");
     }
-  } else if (words.size() >= 3 && words[0].find('%') != std::string_view::npos) {
-    const std::int64_t first = parseInteger(words[1], "the first data file's number");
-    const std::int64_t last = parseInteger(words[2], "the last data file's number");
+  } else if (words[0].find('%') != std::string_view::npos &&
+             !std::filesystem::exists(folder / field, ignored)) {
+    const std::int64_t first =
+        words.size() > 1 ? parseInteger(words[1], "the first data file's number") : 1;
+    const std::int64_t last = words.size() > 2
+                                  ? parseInteger(words[2], "the last data file's number")
+                                  : first + static_cast<std::int64_t>(slices) - 1;
     const std::int64_t step = words.size() > 3 ? parseInteger(words[3], "the files' step") : 1;
     for (std::int64_t n = first; step > 0 ? n <= last : n >= last; n += step) {
       files.push_back(folder / fillPattern(words[0], n));

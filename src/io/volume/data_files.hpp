@@ -22,9 +22,11 @@ std::optional<std::filesystem::path> findBeside(const std::filesystem::path& pat
                                                 std::initializer_list<const char*> extensions);
 
 /// Expands a header's field: one name, "slice%03d.raw FIRST LAST STEP", or "LIST" with the names on
-/// the lines that follow. Relative names start at the header's folder.
+/// the lines that follow. Relative names start at the header's folder. A pattern with no LAST has a
+/// file for each of the slices, and with no FIRST starts at 1.
 std::vector<std::filesystem::path> listDataFiles(const std::filesystem::path& header,
-                                                 std::string_view field, Lines following);
+                                                 std::string_view field, Lines following,
+                                                 std::uint64_t slices);
 
 /// The `size` bytes of samples, of which each file holds an equal share. `decode` gets a file and
 /// that share's size, and returns the bytes from its first sample on.

@@ -10,27 +10,37 @@
 namespace metamarch::io {
 namespace {
 
-/// Leaves `lines` after ElementDataFile, which is always the last field.
+constexpr std::string_view kMetaKeys =
+    "NDims DimSize ElementType ElementNumberOfChannels ElementSpacing ElementSize HeaderSize "
+    "Position Offset Origin ImagePosition Orientation Rotation TransformMatrix DistanceUnits "
+    "BinaryData ElementByteOrderMSB BinaryDataByteOrderMSB CompressedData "
+    "ElementToIntensityFunctionSlope ElementToIntensityFunctionOffset ElementDataFile";
+
+/// Leaves `lines` after ElementDataFile, which is always the last field. Keys are case-sensitive,
+/// so a user's own `origin` is not `Origin`, unless the whole header was written in another case.
 Fields readMetaImageFields(Lines& lines) {
-  constexpr std::pair<std::string_view, std::string_view> kSynonyms[] = {
-      {"Offset", "position origin"},
-      {"TransformMatrix", "rotation orientation"},
-      {"BinaryDataByteOrderMSB", "elementbyteordermsb"},
-  };
-  Fields fields;
-  while (!fields.find("ElementDataFile")) {
+  Fields exact;
+  Fields loose;
+  while (!loose.find("ElementDataFile")) {
     const std::optional<std::string_view> line = lines.nextFilled();
     if (!line) fail("truncated: the header ends before 'ElementDataFile'");
     if (line->starts_with('#') || line->starts_with("//")) continue;
     const std::size_t sign = line->find_first_of("=:");
     if (sign == std::string_view::npos) lines.fail("expected 'Field = value', not " + quote(*line));
-    std::string_view name = line->substr(0, sign);
-    for (const auto& [usual, others] : kSynonyms) {
-      if (isOneOf(keyOf(name), others)) name = usual;
-    }
-    fields.set(name, line->substr(sign + 1));
+    const std::string_view name = trim(line->substr(0, sign));
+    loose.set(name, line->substr(sign + 1));
+    if (isOneOf(name, kMetaKeys)) exact.set(name, line->substr(sign + 1));
   }
-  return fields;
+  const auto has = [&](std::string_view name) { return exact.find(name).has_value(); };
+  return std::ranges::all_of(splitWords("NDims DimSize ElementType ElementDataFile"), has) ? exact
+                                                                                           : loose;
+}
+
+/// The first of some synonyms that the header has. They are in the order of MetaIO's precedence.
+std::string_view firstOf(const Fields& fields, std::string_view names) {
+  std::string_view name = takeWord(names);
+  while (!fields.find(name) && !names.empty()) name = takeWord(names);
+  return name;
 }
 
 bool isTrue(const Fields& fields, std::string_view name, bool fallback) {
@@ -50,7 +60,8 @@ SampleType scalarOfElement(std::string_view type) {
 StoredVolume describeMetaImage(const Fields& fields) {
   StoredVolume stored;
   stored.scalar = scalarOfElement(fields.require("ElementType"));
-  stored.big_endian = isTrue(fields, "BinaryDataByteOrderMSB", false);
+  stored.big_endian =
+      isTrue(fields, firstOf(fields, "BinaryDataByteOrderMSB ElementByteOrderMSB"), false);
   const std::size_t rank = parseCount(fields.require("NDims"), "NDims");
   const std::vector<std::string_view> sizes = splitWords(fields.require("DimSize"));
   if (rank < 3 || rank > 10) fail("a volume needs 3 axes, but NDims is " + std::to_string(rank));
@@ -63,12 +74,14 @@ StoredVolume describeMetaImage(const Fields& fields) {
 
   std::vector<double> identity(rank * rank);
   for (std::size_t i = 0; i < rank; ++i) identity[i * rank + i] = 1;
-  const std::vector<double> directions = fields.numbers("TransformMatrix", identity);
-  const std::vector<double> spacing = fields.numbers(
-      fields.find("ElementSpacing") ? "ElementSpacing" : "ElementSize", std::vector(rank, 1.0));
+  const std::vector<double> directions =
+      fields.numbers(firstOf(fields, "TransformMatrix Rotation Orientation"), identity);
+  const std::vector<double> spacing =
+      fields.numbers(firstOf(fields, "ElementSpacing ElementSize"), std::vector(rank, 1.0));
   // Each axis's direction is written in one piece.
   for (std::size_t i = 0; i < 3; ++i) stored.setColumn(i, {&directions[i * rank], 3}, spacing[i]);
-  stored.setColumn(3, fields.numbers("Offset", std::vector(rank, 0.0)));
+  stored.setColumn(3, fields.numbers(firstOf(fields, "ImagePosition Origin Offset Position"),
+                                     std::vector(rank, 0.0)));
   stored.value_scale = fields.numbers("ElementToIntensityFunctionSlope", {1})[0];
   stored.value_offset = fields.numbers("ElementToIntensityFunctionOffset", {0})[0];
   stored.world = "LPS";  // AnatomicalOrientation only restates the directions.
@@ -99,7 +112,7 @@ Reader openMetaImage(const OpenFile& file) {
         fields.integer("HeaderSize", 0) > 0 ? 0 : file.bytes.size() - lines.rest().size();
     stored.data = decode(file.bytes.from(header), stored.byteCount());
   } else {
-    data_files = listDataFiles(file.path, place, lines);
+    data_files = listDataFiles(file.path, place, lines, stored.axes.back().size);
     stored.data = joinDataFiles(data_files, stored.byteCount(), decode);
   }
   Reader reader = volumeReader(std::move(stored));

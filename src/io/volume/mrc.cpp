@@ -20,7 +20,8 @@ enum Word {
   kIntervals = 8,  // Along the cell's a, b and c.
   kCellLengths = 11,
   kCellAngles = 14,
-  kAxisOrder = 17,  // Which of a, b and c the columns, rows and sections follow.
+  kAxisOrder = 17,   // Which of a, b and c the columns, rows and sections follow.
+  kStatistics = 20,  // The least, the greatest and the mean value.
   kSpaceGroup = 23,
   kExtendedBytes = 24,
   kImodStamp = 39,
@@ -57,14 +58,18 @@ MrcHeader readMrcHeader(std::string_view file) {
   fail("not an MRC or CCP4 map: its sizes, mode or axis order make no sense");
 }
 
+/// The standard's bytes are signed. IMOD marks its files, and says which they are. ITK and older
+/// programs write unsigned ones, and only their range tells.
+bool hasUnsignedBytes(const MrcHeader& header) {
+  constexpr std::int32_t kImod = 1146047817;
+  if (header.integer(kImodStamp) == kImod) return (header.integer(kImodFlags) & 1) == 0;
+  const Vec3 range = header.reals(kStatistics);
+  return range[0] >= 0 && range[0] <= range[1] && range[1] > 127 && range[1] <= 255;
+}
+
 SampleType scalarOfMode(const MrcHeader& header) {
   const int mode = header.integer(kMode);
-  if (mode == 0) {  // IMOD marks its files, and says whether their bytes are signed.
-    constexpr std::int32_t kImod = 1146047817;
-    const bool is_unsigned =
-        header.integer(kImodStamp) == kImod && (header.integer(kImodFlags) & 1) == 0;
-    return is_unsigned ? SampleType::kUint8 : SampleType::kInt8;
-  }
+  if (mode == 0) return hasUnsignedBytes(header) ? SampleType::kUint8 : SampleType::kInt8;
   if (mode == 1) return SampleType::kInt16;
   if (mode == 2) return SampleType::kFloat32;
   if (mode == 6) return SampleType::kUint16;

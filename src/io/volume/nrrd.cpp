@@ -80,7 +80,7 @@ void placeBySpacings(const Fields& fields, StoredVolume& stored) {
     const bool in_space =
         spaced ? std::isfinite(spacings[i]) : isOneOf(lowerCase(kinds[i]), "domain space ??? none");
     if (count > 3 && !in_space) continue;
-    const bool cells = lowerCase(centers[i]) == "cell";
+    const bool cells = lowerCase(centers[i]) != "node";  // Teem and ITK take unknown for cell.
     const double steps = static_cast<double>(stored.axes[i].size) - (cells ? 0 : 1);
     double spacing = std::isnan(spacings[i]) ? (maxs[i] - mins[i]) / steps : spacings[i];
     if (std::isnan(spacing)) spacing = 1;
@@ -181,7 +181,7 @@ Reader openNrrd(const OpenFile& file) {
   };
   std::vector<std::filesystem::path> data_files;
   if (const auto field = fields.find("data file")) {
-    data_files = listDataFiles(file.path, *field, lines);
+    data_files = listDataFiles(file.path, *field, lines, stored.axes.back().size);
     stored.data = joinDataFiles(data_files, stored.byteCount(), decode_part);
   } else {
     stored.data =

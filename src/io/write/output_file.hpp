@@ -18,6 +18,9 @@ class OutputFile {
 
   void write(std::string_view bytes);
 
+  /// For another program to write through.
+  int descriptor() const { return descriptor_; }
+
   /// Moves to where the next bytes will go, counted from the start.
   void seek(std::uint64_t offset);
 

@@ -1,11 +1,14 @@
 """Writes the small files in this folder, mostly with each format's usual library.
 
 Run it from here, with: numpy nibabel pynrrd mrcfile SimpleITK vtk plyfile ase gemmi
+tifffile imagecodecs pydicom, and GDCM's gdcmconv
 
 Every volume is 3 x 4 x 5 with the value i + 10 j + 100 k, and frame f adds 1000 f. Its name says
 where it lies: see tests/io/volume_test.cpp. Every particle file holds POINTS, and frame f adds f.
 """
 
+import struct
+import subprocess
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -16,6 +19,7 @@ np, nibabel, nrrd, mrcfile, sitk, vtk, plyfile, ase, ase_io, gemmi, vtk_numpy = 
     "numpy nibabel nrrd mrcfile SimpleITK vtk plyfile ase ase.io gemmi "
     "vtk.util.numpy_support".split(),
 )
+tifffile, imagecodecs, pydicom = map(import_module, ["tifffile", "imagecodecs", "pydicom"])
 
 FRAMES = np.fromfunction(lambda i, j, k, f: i + 10 * j + 100 * k + 1000 * f, (3, 4, 5, 2))
 VALUES = FRAMES[..., 0]
@@ -59,6 +63,7 @@ def write_nrrd_and_metaimage() -> None:
     space["space directions"] = np.vstack([[np.nan] * 3, SKEW.T])
     nrrd.write("skew_frames_first.nrrd", np.moveaxis(FRAMES, 3, 0).astype("i2"), space)
     spaced = {"spacings": SPACING, "axis mins": ORIGIN, "encoding": "raw", "note": "a: b"}
+    spaced["centerings"] = ["node"] * 3
     nrrd.write("spaced.nrrd", VALUES.astype("f4"), spaced)
     for name, values in {"turn.mhd": VALUES.T, "turn_frames.mha": FRAMES.swapaxes(0, 2)}.items():
         image = sitk.GetImageFromArray(values.astype("u2"), isVector=values.ndim == 4)
@@ -117,6 +122,123 @@ def write_vtk() -> None:
             writer.SetFileVersion(version)
             writer.Write()
 
+    # Each way of storing an array, with blocks so small that there are several.
+    turned = vtk.vtkImageData()
+    turned.DeepCopy(image)
+    turned.SetDirectionMatrix(TURN.ravel())
+    turned.GetCellData().AddArray(vtk_array(np.arange(24.0), "in cells"))
+    grid = vtk.vtkUnstructuredGrid()
+    grid.SetPoints(cloud.GetPoints())
+    grid.GetPointData().DeepCopy(cloud.GetPointData())
+    for name, data, mode, zlib, plain in (
+        ("turn_ascii.vti", turned, 0, False, False),
+        ("turn_base64.vti", turned, 1, False, False),
+        ("turn_base64_zlib.vti", turned, 1, True, False),
+        ("turn_appended_big_endian.vti", turned, 2, False, True),
+        ("points_radii_colors_zlib.vtu", grid, 2, True, True),
+        ("points_radii_colors_base64.vtp", cloud, 2, True, False),
+    ):
+        writer = vtk.vtkXMLDataSetWriter()
+        writer.SetInputData(data)
+        writer.SetFileName(name)
+        writer.SetDataMode(mode)
+        writer.SetCompressorType(1 if zlib else 0)
+        writer.SetBlockSize(64)
+        writer.SetEncodeAppendedData(not plain)
+        writer.SetHeaderType(64 if plain else 32)
+        writer.SetByteOrder(0 if "big_endian" in name else 1)
+        writer.Write()
+
+
+def write_archives_and_stacks() -> None:
+    np.savez("plain_stored.npz", level=0.5, values=VALUES.astype("f4"))
+    np.savez_compressed("plain_deflated.npz", points=POINTS, values=VALUES.astype("i2"))
+    stack = VALUES.T.astype("u2")
+    frames = FRAMES.T.astype("u2")
+    grey: dict[str, Any] = {"photometric": "minisblack"}
+    tifffile.imwrite("plain_lzw.tif", stack, compression="lzw", metadata=None, **grey)
+    tifffile.imwrite("plain_frames_tiled.tif", frames, tile=(16, 16), compression="zlib", **grey)
+    Path("slices").mkdir(exist_ok=True)
+    for k, picture in enumerate(stack):
+        tifffile.imwrite(f"slices/z_{k + 8}.tif", picture, metadata=None, **grey)
+    imagej = {"axes": "TZYX", "spacing": 0.5, "unit": "um"}
+    sized: dict[str, Any] = {"imagej": True, "resolution": (1, 0.5), "metadata": imagej, **grey}
+    tifffile.imwrite("sized_frames_imagej.tif", frames, byteorder=">", **sized)
+    tifffile.imwrite("sized_frames_in_a_row.tif", frames, byteorder=">", truncate=True, **sized)
+    ome = {"axes": "ZCYX", "PhysicalSizeX": 1, "PhysicalSizeY": 2, "PhysicalSizeZ": 500}
+    ome |= {"PhysicalSizeZUnit": "nm", "UUID": "urn:uuid:0"}
+    tifffile.imwrite("sized_frames.ome.tif", frames.swapaxes(0, 1), metadata=ome, **grey)
+
+
+def dicom_slices(slices: list[int]) -> Any:
+    """One file. Its values are stored as 2 (v - 200), in 12 bits with a sign."""
+
+    def holding(**tags: Any) -> Any:
+        data = pydicom.Dataset()
+        data.update(tags)
+        return data
+
+    def place(k: int) -> list[float]:
+        return [*(ORIGIN - TURN[:, 2] * SPACING[2] * k)]
+
+    data = holding(SOPClassUID="1.2.840.10008.5.1.4.1.1.2", SOPInstanceUID=f"2.25.1{slices[0]}")
+    data.update({"PatientName": "Withheld^Name", "SeriesInstanceUID": "2.25.7", "SeriesNumber": 7})
+    stored = (2 * (VALUES.T[slices] - 200)).astype("i2")
+    data.set_pixel_data(stored.squeeze(), "MONOCHROME2", 12, generate_instance_uid=False)
+    data.ImageOrientationPatient = [*TURN.T[:2].ravel()]
+    data.update({"PixelSpacing": [2, 1], "RescaleSlope": 0.5, "RescaleIntercept": 200})
+    data.ReferencedImageSequence = [holding(ImagePositionPatient=[9, 9, 9])]
+    if len(slices) == 1:
+        data.ImagePositionPatient = place(slices[0])
+    else:
+        data.PerFrameFunctionalGroupsSequence = [
+            holding(PlanePositionSequence=[holding(ImagePositionPatient=place(k))]) for k in slices
+        ]
+        data["PerFrameFunctionalGroupsSequence"].is_undefined_length = True
+    return data
+
+
+def write_dicom() -> None:
+    dicom_slices([4, 3, 2, 1, 0]).save_as("oblique_multiframe.dcm", enforce_file_format=True)
+    Path("series").mkdir(exist_ok=True)
+    for name, k, syntax in (
+        ("a_implicit", 3, ["--raw", "--implicit"]),
+        ("b_rle.dcm", 0, ["--rle"]),
+        ("c_jpeg.dcm", 4, ["--jpeg"]),
+        ("d_jpeg_ls.dcm", 1, ["--jpegls"]),
+    ):
+        path = f"series/{name}"
+        dicom_slices([k]).save_as(path, enforce_file_format=True)
+        subprocess.run(["gdcmconv", *syntax, path, path], check=True)
+    data = dicom_slices([2])  # GDCM cannot pack so small a picture this way.
+    packed = imagecodecs.jpeg2k_encode(data.pixel_array, codecformat="j2k", reversible=True)
+    data.PixelData = pydicom.encaps.encapsulate([packed], fragments_per_frame=2)
+    data["PixelData"].is_undefined_length = True
+    data.file_meta.TransferSyntaxUID = pydicom.uid.JPEG2000Lossless
+    data.save_as("series/e_jpeg_2000.dcm", enforce_file_format=True)
+
+
+def write_simulations() -> None:
+    """These two have no library to write them, and follow their makers' manuals."""
+    bgeo = b"BgeoV" + struct.pack(">9i", 5, 3, 0, 0, 0, 3, 0, 0, 0)
+    bgeo += struct.pack(">H4sHiiH1s", 4, b"name", 1, 4, 1, 1, b"a")
+    bgeo += struct.pack(">H6sHif", 6, b"pscale", 1, 0, 0)
+    bgeo += struct.pack(">H2sHi3f", 2, b"Cd", 3, 0, 0, 0, 0)
+    for point, radius, color in zip(POINTS, RADII, COLORS, strict=True):
+        bgeo += struct.pack(">4fi4f", *point, 1, 0, radius, *(color / 255))
+    Path("points_radii_colors.bgeo").write_bytes(bgeo + b"\0\xff")
+
+    edges = np.array([[16, 0, 0], [4, 16, 0], [-2, 8, 16]])  # From -8 on each axis.
+    lines = []
+    for f in range(2):
+        lines += ["ITEM: TIMESTEP", str(f), "ITEM: NUMBER OF ATOMS", "3"]
+        lines += ["ITEM: BOX BOUNDS xy xz yz pp pp pp", "-10 12 4", "-8 16 -2", "-8 8 8"]
+        lines += ["ITEM: ATOMS id element xs ys zs vx"]
+        shares = np.round((POINTS + f + 8) @ np.linalg.inv(edges), 15)
+        for i, element in enumerate(["C", "O", "Fe"]):
+            lines += [" ".join(map(str, [i + 1, element, *shares[i], 9]))]
+    Path("atoms_frames.lammpstrj").write_text("\n".join(lines) + "\n")
+
 
 def write_particles() -> None:
     names = ["x", "y", "z", "radius", "red", "green", "blue"]
@@ -147,3 +269,6 @@ if __name__ == "__main__":
     write_maps()
     write_vtk()
     write_particles()
+    write_archives_and_stacks()
+    write_dicom()
+    write_simulations()

@@ -1,11 +1,11 @@
-#include "io/vtk_parser.hpp"
-
+// The sections of a legacy VTK file, versions 1.0 to 5.1, ASCII or binary.
 #include <algorithm>
 #include <cmath>
 
 #include "io/failure.hpp"
 #include "io/text.hpp"
 #include "io/text_array.hpp"
+#include "io/vtk/vtk_file.hpp"
 
 namespace metamarch::io {
 namespace {
@@ -178,7 +178,10 @@ class Parser {
     return true;
   }
 
+  /// A name's spaces are written as %20.
   void keep(VtkArray array) {
+    for (std::size_t at = 0; (at = array.name.find("%20", at)) != std::string::npos;)
+      array.name.erase(at, 2)[at] = ' ';
     if (target_ != nullptr && array.components > 0 && array.tuples == tuples_) {
       target_->push_back(std::move(array));
     }
@@ -240,7 +243,7 @@ class Parser {
                        [&](const auto& entry) { return isOneOf(key, entry.first); });
       if (fixed == std::end(kFixedWidths)) return false;
       const VtkArray array{std::string(word()), key, tuples_, fixed->second};
-      readValues(array, word());
+      keep(readValues(array, word()));
     }
     return true;
   }
@@ -255,13 +258,8 @@ class Parser {
 
 }  // namespace
 
-Column VtkArray::column(std::size_t component) const {
-  return {data.from(component * sizeOf(scalar)).data(), components * sizeOf(scalar), scalar,
-          big_endian};
-}
-
-VtkFile parseVtk(const Bytes& bytes) {
-  return Parser(bytes).parse();
+Reader openVtk(const OpenFile& file) {
+  return readerOf(Parser(file.bytes).parse(), file.options);
 }
 
 }  // namespace metamarch::io
