@@ -39,6 +39,9 @@ enum class Reason {
   kOrbital,        ///< The values form smooth lobes of both signs.
   kBand,           ///< It is a distance field that is known only near its surface.
   kBehindSurface,  ///< That side lies behind the surface of such a field.
+  // More for a level
+  kProbability,      ///< The values pile up at 0 and at 1.
+  kBrightStructure,  ///< It leaves out a block of tissue, and keeps what stands out within it.
 };
 
 /// A clause for a user, such as "it parts the labels from their background".

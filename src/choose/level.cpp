@@ -68,7 +68,9 @@ double commonestOf(Sorted values) {
   return longest.front();
 }
 
-/// Leaves out a constant that stands for "no data", like -9999 or netCDF's 9.97e36.
+/// Leaves out a constant that stands for "no data", like -9999 or netCDF's 9.97e36. The usual low
+/// ones are -999 and below, and the high ones 1e20 and above. Either lies far beyond the range of
+/// the rest.
 Sorted withoutFill(Sorted values) {
   const auto dwarfs = [](double gap, Sorted rest, double times) {
     return gap > times * (rest.back() - rest.front()) && countDistinct(rest) > kMostLabels;
@@ -80,6 +82,8 @@ Sorted withoutFill(Sorted values) {
 }
 
 /// Leaves out a few wild values, and a constant far below the rest, as CT has outside its circle.
+/// Air is -1000 and scanners stop at -1024, so what lies well below that is padding. One value in
+/// 10,000 covers hot pixels, and is too few to be an object that matters.
 Sorted withoutOutliers(Sorted values) {
   const std::size_t wild = values.size() / 10000;
   Sorted kept = values.subspan(wild, values.size() - 2 * wild);
@@ -134,7 +138,9 @@ std::optional<double> levelOfLabels(const Volume& volume, Sorted values, double 
   return labelled ? std::optional(levelBelow(values, rest.front())) : std::nullopt;
 }
 
-/// Half way up an object so small that the distribution is all the background's white noise.
+/// Half way up an object so small that the distribution is all the background's white noise. 99% of
+/// such noise lies within 5.2 deviations, so within 7 there is nothing else. No pair of its samples
+/// comes near 10 deviations, even in a billion.
 std::optional<double> levelOfSpeck(const Volume& volume, Sorted values, double sign) {
   const double median = quantile(values, 0.5);
   const double noise = noiseOf(volume);
@@ -145,6 +151,49 @@ std::optional<double> levelOfSpeck(const Volume& volume, Sorted values, double s
   return roundToDigits(median + height / 2, digits);
 }
 
+/// A network's output lies from 0 to 1 and is mostly sure: it piles up at 0, and again at 1. A
+/// density that is scaled to 1 only thins out towards it.
+bool isProbability(Sorted values) {
+  const auto between = [&](double low, double high) {
+    return shareFrom(values, low) - shareFrom(values, high);
+  };
+  return values.front() >= 0 && values.back() <= 1.001 &&
+         between(0, 0.1) > 2 * between(0.45, 0.55) && between(0.9, 2) > 2 * between(0.45, 0.55);
+}
+
+/// An energy grid climbs without bound inside each atom, so its mean and its deviation say nothing.
+/// Its pores are where it is negative, or else its lower half. No measured quantity spans as much:
+/// the sharpest electron density is within 10^8 of its upper values.
+std::optional<Choice<double>> levelOfEnergy(Sorted values) {
+  const double median = quantile(values, 0.5);
+  const double usual = std::max(std::abs(values.front()), std::abs(quantile(values, 0.25)));
+  if (!(values.back() > 1e9 && values.back() > 1e6 * usual && median > values.front()))
+    return std::nullopt;
+  if (values.front() < 0) return Choice<double>{0, Reason::kSignChange};
+  return Choice<double>{levelBelow(values, median), Reason::kHistogram};
+}
+
+/// In a block of tissue with no air round it, as in an angiogram, the first split only parts the
+/// dark from the rest, and its surface is the block's. What stands out above that is then the
+/// object.
+std::optional<double> levelWithinBlock(const Volume& volume, Sorted values, double level) {
+  // A head or a chest leaves most of the border to air. Past 99.5%, chooseInside takes the other
+  // side.
+  const double border = borderShareFrom(volume, level);
+  if (border < 0.4 || border > 0.995) return std::nullopt;
+  const Sorted upper(std::ranges::lower_bound(values, level), values.end());
+  if (upper.size() < 2 || upper.front() == upper.back()) return std::nullopt;
+  const Distribution d = describe(upper);
+  // Noise alone has a kurtosis of 3. An object is a long tail, and a small part of the block.
+  if (d.kurtosis < 8 || shareFrom(upper, d.split) > 0.15) return std::nullopt;
+  return levelBelow(values, d.split);
+}
+
+/// Otsu's split explains 0.64 of the variance of noise and 0.75 of that of a ramp, so under 0.8
+/// there are no two classes. A map crowds round zero and has longer tails than noise, whose
+/// kurtosis is 3; two deviations is where crystallographers draw it. A distance field passes
+/// through zero without crowding: noise has a fifth of its values within a quarter of a deviation,
+/// and a map over 0.3.
 Choice<double> levelOfSample(Sorted all, bool real_valued, bool below) {
   const bool is_signed = all.front() < 0 && all.back() > 0;
   const Sorted values = withoutOutliers(all);
@@ -158,7 +207,8 @@ Choice<double> levelOfSample(Sorted all, bool real_valued, bool below) {
     if (peaks_at_zero && two_sigma > 0) return {roundToDigits(two_sigma, 2), Reason::kAboveNoise};
     if (below || near_zero < 0.3) return {0, Reason::kSignChange};
   }
-  // An electron density is so sharp at the nuclei that Otsu's split would show only them.
+  // An electron density is so sharp at the nuclei that Otsu's split would show only them, with
+  // under 0.5% of the samples. A molecule's usual box has about 3% within its bonds' surface.
   const bool spiky = d.separation < 0.8 && shareFrom(values, d.split) < 0.005;
   const double upper = quantile(values, 0.97);
   if (spiky && upper > median) return {levelBelow(values, upper), Reason::kHighestValues};
@@ -172,7 +222,16 @@ Choice<double> signedLevel(const Volume& volume, double sign) {
     if (const auto level = levelOfLabels(volume, values, sign)) return {*level, Reason::kLabels};
     const Sorted data = withoutFill(values);
     if (const auto level = levelOfSpeck(volume, data, sign)) return {*level, Reason::kSpeck};
-    return levelOfSample(data, holdsFloats(volume), sign < 0);
+    // These two are known by the values as they are, whichever side is inside.
+    std::vector<double> own(data.begin(), data.end());
+    if (sign < 0) std::ranges::transform(data, own.rbegin(), std::negate());
+    if (isProbability(own)) return {sign * 0.5, Reason::kProbability};
+    if (const auto choice = levelOfEnergy(own)) return {sign * choice->value, choice->reason};
+    const Choice<double> choice = levelOfSample(data, holdsFloats(volume), sign < 0);
+    const bool splits = sign > 0 && choice.reason == Reason::kHistogram;
+    const auto within =
+        splits ? levelWithinBlock(volume, withoutOutliers(data), choice.value) : std::nullopt;
+    return within ? Choice<double>{*within, Reason::kBrightStructure} : choice;
   }
   // The sample may have missed a tiny object. A constant volume is solid if it is positive.
   const ValueRange range = rangeOf(volume).value_or(ValueRange{});

@@ -26,6 +26,8 @@ const char* explain(Reason reason) {
     case Reason::kOrbital: return "they form lobes of both signs, as in an orbital";
     case Reason::kBand: return "it is a distance field that is known only near its surface";
     case Reason::kBehindSurface: return "they lie behind that surface";
+    case Reason::kProbability: return "the values are probabilities";
+    case Reason::kBrightStructure: return "it keeps what stands out of the matter that fills the grid";
   }
   // clang-format on
   return "";

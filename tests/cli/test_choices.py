@@ -37,6 +37,9 @@ class Level(ProgramTest):
         )
         labels = (r < 15) * (1 + (np.indices(r.shape) // 6).T @ [1, 8, 64])
         smooth = np.exp(-((r / 9) ** 2))
+        energy = 4 * ((9 / r) ** 12 - (9 / r) ** 6)
+        energy[23, 23, 23] = np.inf
+        tissue = np.where(x < -12, 10, 125) + 8 * noise
         for name, (array, low, high) in {
             "mask": (r < 12, 0.5, 0.5),
             "labels": ((r < 12) + 5 * (r < 9), 0.5, 0.5),
@@ -54,6 +57,9 @@ class Level(ProgramTest):
             "implicit function": (12 - r, 0, 0),
             "orbital": (x * np.exp(-r / 3), 0.05, 0.5),
             "electron density": (np.exp(-r / 1.2), 1e-5, 1e-2),
+            "probability": (1 / (1 + np.exp(r - 10)), 0.5, 0.5),
+            "energy": (energy, 0, 0),
+            "vessel in a block": (tissue + 250 * np.exp(-((r / 7) ** 4)), 170, 300),
             "tiny values": (np.exp(-((r / 12) ** 2)) * 1e-25, 1e-26, 7e-26),
         }.items():
             with self.subTest(name):
@@ -73,7 +79,14 @@ class Level(ProgramTest):
             self.assertEqual("--inside" in self.stderr, not side)
             self.assert_near(result["volume"] / volume, 1, 0.02)
 
-    def test_so_is_a_truncated_one(self) -> None:
+    def test_a_given_level_that_leaves_a_box_with_a_hole_gets_a_warning(self) -> None:
+        field = self.save("a.npy", distances() - 8)
+        self.assertGreater(self.export(field, "a.ply", "--iso", 0)["volume"], 9000)
+        self.assertIn("--inside below", self.stderr)
+        self.export(field, "a.ply", "--iso", 0, "--inside", "above")
+        self.assertNotIn("warning", self.stderr)
+
+    def test_a_truncated_distance_field_is_cut_at_zero(self) -> None:
         for low in (-1, -3):
             info = self.info(self.save("a.npy", np.clip(distances(48) - 15, low, 3)))
             self.assertEqual((info["iso"], info["inside"]), (0, "below"))

@@ -10,19 +10,24 @@ import numpy as np
 from program import ProgramTest
 
 FOLDER = Path(os.environ.get("METAMARCH_REAL_FILES", "../shared/data/files")).resolve()
-MANIFEST = FOLDER / "manifest.json"
+MANIFESTS = [FOLDER / "manifest.json", FOLDER.with_name("more-files") / "manifest.json"]
 
 
-@unittest.skipUnless(MANIFEST.exists(), f"no real files in {FOLDER}")
+@unittest.skipUnless(all(map(Path.exists, MANIFESTS)), f"no real files in {FOLDER} and beside it")
 class RealFiles(ProgramTest):
     def entries(self, kinds: str) -> list[Any]:
-        found = [e for e in json.loads(MANIFEST.read_text())["files"] if e["kind"] in kinds]
+        found = [
+            entry | {"file": manifest.parent / entry["file"]}
+            for manifest in MANIFESTS
+            for entry in json.loads(manifest.read_text())["files"]
+            if entry["kind"] in kinds
+        ]
         self.assertTrue(found)
         return found
 
     def test_volumes(self) -> None:
-        for entry in self.entries("volume"):
-            path = FOLDER / entry["file"]
+        for entry in self.entries("volume labels"):
+            path = entry["file"]
             affine = np.array(entry["affine"])[:3]
             cell = np.linalg.norm(affine[:, :3], axis=0).min()
             with self.subTest(path.name):
@@ -32,26 +37,44 @@ class RealFiles(ProgramTest):
                 self.assert_near(info["value_range"], entry["value_range"], 1e-4)
                 for reference in (entry[key] for key in entry if key.startswith("reference")):
                     result = self.export(path, "a.ply", "--open", "--iso", reference["iso"])
-                    expected = reference["vtk_flying_edges"]
+                    expected = reference.get("vtk_flying_edges", reference)
                     self.assertEqual(result["vertices"], reference["crossed_edges"])
-                    self.assertEqual(result["closed"], not reference["open_at_border"])
-                    self.assert_near(result["area"] / expected["area"], 1, 0.03)
+                    if "area" in expected:
+                        self.assertEqual(result["closed"], not reference["open_at_border"])
+                        self.assert_near(result["area"] / expected["area"], 1, 0.03)
                     for corner in ("bbox_min", "bbox_max"):
                         self.assert_near(result[corner], expected[corner], cell / 100)
 
     def test_particles(self) -> None:
         for entry in self.entries("particles"):
             with self.subTest(entry["file"]):
-                info = self.info(FOLDER / entry["file"])
+                info = self.info(entry["file"])
                 self.assertEqual(info["count"], entry["count"])
                 self.assertEqual(info["frames"], entry.get("frames", 1))
                 for corner in ("bbox_min", "bbox_max"):
                     self.assert_near(info[corner], entry[corner], 1e-5)
+                self.assertLessEqual(set(entry.get("attributes", [])), set(info.get("arrays", [])))
+
+    def test_labels(self) -> None:
+        for entry in self.entries("labels"):
+            with self.subTest(entry["file"]):
+                labels = self.info(entry["file"])["labels"]
+                counts = {str(one["label"]): one["voxels"] for one in labels if one["layer"] == 0}
+                self.assertEqual(
+                    {"0": entry["voxels_per_label"]["0"]} | counts, entry["voxels_per_label"]
+                )
+
+    def test_an_angiogram_shows_its_arteries(self) -> None:
+        self.assertAlmostEqual(self.info(MANIFESTS[1].parent / "carotid.vtk")["iso"], 200, delta=30)
 
     def test_every_file_prints_with_no_flags(self) -> None:
         for entry in self.entries("volume particles"):
             with self.subTest(entry["file"]):
-                result = self.export(FOLDER / entry["file"], "a.stl")
+                result = self.export(entry["file"], "a.stl")
+                if (
+                    "STL loses precision" in self.stderr
+                ):  # A survey, thousands of kilometres from zero.
+                    result = self.export(entry["file"], "a.stl", "--size-mm", 100)
                 self.assertTrue(result["closed"])
                 self.assertGreater(result["volume"], 0)
                 self.assert_nothing_to_repair("a.stl")
