@@ -32,8 +32,8 @@ struct ExportOptions {
   bool one_object = false;  ///< As in WriteOptions.
   /// The source's upright axis, for `height_mm`. Without it, y for a scene or with `z_up`, else z.
   std::optional<UpAxis> up{};
-  /// The source's, as in FileFrame. Unless a size is given, 3MF converts them to millimetres. For a
-  /// scene so does STL, and GLB converts them to metres.
+  /// The source's, as in FileFrame. Unless a size is given, GLB converts them to metres,
+  /// and 3MF to millimetres, as does STL for a scene.
   std::string units{};
   std::vector<std::filesystem::path> inputs{};  ///< Files that no output may replace.
   bool operator==(const ExportOptions&) const = default;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/matrix.hpp"
 #include "base/progress.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
@@ -65,7 +66,12 @@ void simplifyIfAsked(Mesh& mesh, const ExportOptions& options, const Progress& p
 bool isTooFarForStl(const Box& bounds, const Grid& grid) {
   constexpr double kFarCells = 32768;
   const double distance = std::max(-std::ranges::min(bounds.min), std::ranges::max(bounds.max));
-  return distance > kFarCells * std::ranges::min(spacingOf(grid.transform));
+  // A skewed cell is thinner than its shortest edge: its volume over its largest face.
+  const Matrix rows = linearPart(grid.transform);
+  double largest_face = 0;
+  for (const Vec3& face : cofactors(transposed(rows)))
+    largest_face = std::max(largest_face, length(face));
+  return distance > kFarCells * std::abs(determinant(rows)) / largest_face;
 }
 
 void checkOptions(MeshFormat format, const ExportOptions& options) {
@@ -121,7 +127,8 @@ ExportJob::ExportJob(const Source& source, MeshOptions asked_mesh, ExportOptions
   }
   const auto* scene = std::get_if<Scene>(&source);
   if (scene != nullptr && options.units.empty()) options.units = scene->units;
-  if (scene == nullptr && format != MeshFormat::k3mf) options.units.clear();
+  // The STL of a scan or a molecule has always been in its own coordinates.
+  if (scene == nullptr && format == MeshFormat::kStl) options.units.clear();
   const bool y_up = options.z_up || scene != nullptr;
   if (!options.up) options.up = y_up ? UpAxis::kY : UpAxis::kZ;
 }
@@ -174,9 +181,10 @@ bool writeExport(const Mesh& mesh, const std::filesystem::path& path, const Expo
                  PartFiles& part_files, const Progress& progress, ExportResult& result) {
   if (meshFormatOf(path) == MeshFormat::kStl && !options.size_mm && !options.height_mm &&
       isTooFarForStl(result.measures.bounds, result.grid)) {
-    result.warnings.emplace_back(path.string() +
-                                 ": STL loses precision more than 32,768 cells from zero; "
-                                 "PLY, OBJ and GLB keep it");
+    result.warnings.emplace_back(
+        path.string() + ": STL loses precision more than 32,768 cell widths from zero" +
+        (result.measures.closed ? "" : ", so vertices may have merged and left it open") +
+        "; give it a size, which brings it to zero, or use PLY, OBJ, GLB or 3MF");
   }
   const Stopwatch stopwatch;
   bool wrote = true;

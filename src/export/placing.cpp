@@ -39,6 +39,13 @@ double longestSide(const Mesh& mesh) {
   return std::ranges::max(difference(box.max, box.min));
 }
 
+/// Zero, unless the mesh is further from there than it is long.
+Vec3 middleIfFar(const Mesh& mesh) {
+  const Box box = boxOf(mesh.positions);
+  const double gap = std::max(std::ranges::max(box.min), -std::ranges::min(box.max));
+  return gap > longestSide(mesh) ? scaled(sum(box.min, box.max), 0.5) : Vec3{};
+}
+
 void standOnBed(Mesh& mesh, int up, double height) {
   const Box box = boxOf(mesh.positions);
   if (box.max[up] == box.min[up]) io::fail("the surface is flat, so it has no height to scale");
@@ -52,14 +59,15 @@ void convertUnits(Mesh& mesh, const std::string& unit, double unit_mm,
                   std::vector<Warning>& warnings) {
   const std::optional<double> factor = millimetresIn(unit);
   if (!factor) {
-    warnings.emplace_back("took the unknown unit " + io::quote(unit) + " for millimetres");
+    warnings.emplace_back("took the unknown unit " + io::quote(unit) +
+                          (unit_mm == 1 ? " for millimetres" : " for metres"));
     return;
   }
   scaleAbout(mesh, {}, *factor / unit_mm);
   mesh.origin = scaled(mesh.origin, *factor / unit_mm);
   if (const double size = longestSide(mesh) * unit_mm; size < 1) {
     warnings.emplace_back("at its true size it is only " + showNumber(size, 3) +
-                          " mm long; to print it, give it a size or a height");
+                          " mm long; to print it or see it, give it a size or a height");
   }
 }
 
@@ -79,7 +87,7 @@ void placeMesh(Mesh& mesh, MeshFormat format, const ExportOptions& options,
   if (options.height_mm) {
     standOnBed(mesh, y_up && !turned ? 1 : 2, *options.height_mm / unit_mm);
   } else if (options.size_mm) {
-    scaleAbout(mesh, {}, *options.size_mm / unit_mm / longestSide(mesh));
+    scaleAbout(mesh, middleIfFar(mesh), *options.size_mm / unit_mm / longestSide(mesh));
   } else if ((for_slicer || format == MeshFormat::kGlb) && !options.units.empty()) {
     convertUnits(mesh, options.units, unit_mm, warnings);
   }

@@ -91,6 +91,25 @@ class Printing(ProgramTest):
         self.export(self.save_block("cm"), "a.3mf", "--iso", 1, "--size-mm", 3)
         self.assert_near(self.sizes("a.3mf"), [1, 2, 3], 1e-4)
 
+    def test_a_files_units_become_metres_in_glb(self) -> None:
+        self.export(self.save_block("mm"), "a.glb", "--iso", 1)
+        positions = read_glb(self.folder / "a.glb")[1]["POSITION"]
+        self.assert_near(np.ptp(positions, axis=0), [0.002, 0.004, 0.006], 1e-6)
+
+    def test_a_size_brings_a_mesh_to_zero_that_is_well_away_from_it(self) -> None:
+        ball = (self.save("ball.npy", distances(12)), "a.stl", "--iso", 4, "--inside", "below")
+        result = self.export(*ball, "--origin", "1000,1000,1000", "--size-mm", 80)
+        self.assert_near([result["bbox_min"], result["bbox_max"]], [[-40] * 3, [40] * 3], 0.01)
+
+    def test_an_stl_of_thin_cells_far_from_zero_gets_a_warning(self) -> None:
+        header = (
+            "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 2 2 2\nencoding: ascii\n"
+            "space directions: (1,0,0) (0.999,0.04,0) (0,0,1)\nspace origin: (4000,4000,4000)\n"
+        )
+        (self.folder / "skew.nrrd").write_text(header + "\n1 0 0 0 0 0 0 1\n")
+        self.export("skew.nrrd", "a.stl", "--iso", 0.5)
+        self.assertIn("STL loses precision", self.stderr)
+
     def test_a_far_mesh_keeps_its_detail_and_its_place(self) -> None:
         ball = self.save("ball.npy", distances(12))
         options = ("--iso", 4, "--inside", "below", "--origin", "3e7,0,0")

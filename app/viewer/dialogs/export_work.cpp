@@ -54,7 +54,7 @@ ExportPlan::ExportPlan(const Studio& studio, MeshFormat chosen_format)
   units = choices.resize || format == MeshFormat::k3mf || (sized && format == MeshFormat::kStl)
               ? "mm"
               : document.units();
-  if (sized && format == MeshFormat::kGlb) units = "m";
+  if (!units.empty() && format == MeshFormat::kGlb) units = "m";
 }
 
 ExportWork::ExportWork(const Document& document, const ExportPlan& plan,
