@@ -27,15 +27,16 @@ double numberInFile(const std::string& path, const std::string& key, double othe
   return file >> number ? number : otherwise;
 }
 
-/// The tightest limit on the process's control group and its parents, in either version.
-double groupLimit(const std::string& root) {
+/// The tightest limit on the process's control group and its parents, which each version of those
+/// keeps in a file of its own.
+double groupLimit(const std::string& root, const char* unified_file, const char* old_file) {
   double limit = kUnlimited;
   std::ifstream groups(root + "/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
     const bool unified = line.starts_with("0::/");
     if (!unified && line.find(":memory:/") == std::string::npos) continue;
     const std::string mount = root + (unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory");
-    const char* file = unified ? "/memory.max" : "/memory.limit_in_bytes";
+    const char* file = unified ? unified_file : old_file;
     for (std::string group = line.substr(line.find('/')) + "/"; !group.empty();) {
       group.resize(group.rfind('/'));
       limit = std::min(limit, numberInFile(mount + group + file, {}, kUnlimited));
@@ -53,11 +54,18 @@ std::string showMebibytes(double bytes) {
 double freeHostBytes(const std::string& root) {
   const std::string machine = root + "/proc/meminfo";
   const std::string process = root + "/proc/self/status";
-  const double swap = 1024 * numberInFile(machine, "SwapFree:", 0);
+  const double swapped = 1024 * numberInFile(process, "VmSwap:", 0);
+  const double swap =
+      std::min(1024 * numberInFile(machine, "SwapFree:", 0),
+               std::max(groupLimit(root, "/memory.swap.max", "/none") - swapped, 0.0));
   const double unused = 1024 * numberInFile(machine, "MemAvailable:", kUnlimited);
   // A group's own count of what it uses includes cached files, which would be given back.
-  const double allowed = groupLimit(root) - 1024 * numberInFile(process, "RssAnon:", 0);
-  double bytes = std::min(unused, allowed) + swap;
+  const double resident = 1024 * numberInFile(process, "RssAnon:", 0);
+  const double allowed = groupLimit(root, "/memory.max", "/memory.limit_in_bytes") - resident;
+  // Version 1 limits memory and swap together.
+  double bytes =
+      std::min(std::min(unused, allowed) + swap,
+               groupLimit(root, "/none", "/memory.memsw.limit_in_bytes") - resident - swapped);
   for (const auto& [resource, key] : {std::pair{RLIMIT_AS, "VmSize:"}, {RLIMIT_DATA, "VmData:"}}) {
     rlimit limit{};
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) continue;

@@ -27,6 +27,17 @@ TEST_F(HostMemory, IsTheLeastThatTheMachineAndAnyGroupLeave) {
   EXPECT_EQ(freeHostBytes(folder_), 900 * 1024);
 }
 
+TEST_F(HostMemory, CountsOnlyTheSwapThatAGroupAllows) {
+  put("proc/meminfo", "MemAvailable: 5000 kB\nSwapFree: 2000 kB\n");
+  put("proc/self/cgroup", "4:memory:/old\n0::/job\n");
+  put("sys/fs/cgroup/job/memory.max", "1024000\n");
+  EXPECT_EQ(freeHostBytes(folder_), 3000 * 1024);
+  put("sys/fs/cgroup/memory/old/memory.memsw.limit_in_bytes", "1536000\n");
+  EXPECT_EQ(freeHostBytes(folder_), 1500 * 1024);
+  put("sys/fs/cgroup/job/memory.swap.max", "0\n");
+  EXPECT_EQ(freeHostBytes(folder_), 1000 * 1024);
+}
+
 TEST_F(HostMemory, RefusesMoreThanThereIs) {
   const auto asking = [](int shift) {
     return errorFrom([&] { requireHostMemory(std::size_t{1} << shift, "it", "ask for less"); });

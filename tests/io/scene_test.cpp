@@ -1,5 +1,8 @@
+#include <unistd.h>
+
 #include <clocale>
 #include <cmath>
+#include <cstdlib>
 #include <random>
 
 #include "tests/io/files.hpp"
@@ -113,8 +116,15 @@ TEST(SceneFile, ErrorsNameThePlaceAndTheCause) {
 }
 
 TEST(SceneFile, IgnoresALocaleWithDecimalCommas) {
-  if (std::setlocale(LC_ALL, "de_DE.UTF-8") == nullptr)
-    GTEST_SKIP() << "de_DE.UTF-8 is not installed";
+  const std::string folder = testing::TempDir() + "metamarch-locales-" + std::to_string(getpid());
+  std::filesystem::create_directories(folder);
+  ASSERT_EQ(std::system(("localedef -i de_DE -f ISO-8859-1 '" + folder + "/de_DE'").c_str()), 0);
+  setenv("LOCPATH", folder.c_str(), 1);
+  const char* loaded = std::setlocale(LC_NUMERIC, "de_DE");
+  unsetenv("LOCPATH");
+  std::filesystem::remove_all(folder);
+  ASSERT_NE(loaded, nullptr);
+  EXPECT_EQ(std::to_string(0.5), "0,500000");
   const std::string json = formatScene({.threshold = 1234.5, .view = R"({"a":0.5})"});
   const Scene scene = parseScene(json);
   std::setlocale(LC_ALL, "C");
