@@ -36,11 +36,11 @@ def difference(first: Path, second: Path) -> float:
     return float(np.abs(read_png(first) - read_png(second)).mean())
 
 
-def is_encoding(process: int) -> bool:
-    """Whether the process holds a video in memory that has begun to fill."""
+def is_encoding(process: int, folder: Path) -> bool:
+    """Whether the process holds a nameless file in the test's folder that has begun to fill."""
     for descriptor in Path(f"/proc/{process}/fd").iterdir():
         with contextlib.suppress(FileNotFoundError):
-            if "memfd:video" in str(descriptor.readlink()) and descriptor.stat().st_size > 0:
+            if descriptor.readlink().parent == folder.resolve() and descriptor.stat().st_size > 0:
                 return True
     return False
 
@@ -116,12 +116,38 @@ class RenderTest(unittest.TestCase):
         for ending in (signal.SIGTERM, signal.SIGKILL):
             with subprocess.Popen(command, cwd=self.folder, env=NO_DISPLAY) as process:
                 deadline = time.monotonic() + PATIENCE_S
-                while not is_encoding(process.pid) and time.monotonic() < deadline:
+                while not is_encoding(process.pid, self.folder) and time.monotonic() < deadline:
                     time.sleep(0.05)
-                encoding = is_encoding(process.pid)
+                encoding = is_encoding(process.pid, self.folder)
                 process.send_signal(ending)
             self.assertEqual((encoding, process.returncode), (True, -ending))
             self.assertEqual((self.names(), old.read_text()), (["a.mp4"], "old"))
+
+    @unittest.skipUnless(shutil.which("ffmpeg"), "ffmpeg is not installed")
+    def test_a_video_that_is_cut_short_is_an_error_and_leaves_the_old_file(self) -> None:
+        for kind in ("mp4", "webm", "gif"):
+            old = self.folder / f"a.{kind}"
+            old.write_text("old")
+            limited = ["sh", "-c", 'ulimit -f 1; exec "$@"', "sh", PROGRAM, "render", "classic"]
+            command = [*limited, "-o", old.name, "--frames", "4", *SMALL]
+            environment = NO_DISPLAY | {"MESA_SHADER_CACHE_DISABLE": "true"}
+            done = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True)
+            self.assertEqual((done.returncode, old.read_text()), (1, "old"))
+            self.assertIn(b"ffmpeg failed", done.stderr)
+
+    @unittest.skipUnless(shutil.which("ffprobe"), "ffmpeg is not installed")
+    def test_a_video_keeps_its_greens(self) -> None:
+        scene = '{"elements": [], "view": {"backdrop": "#10c020", "ground": false}}'
+        (self.folder / "green.json").write_text(scene)
+        with Image.open(self.render("green.json", "a.png")) as still:
+            wanted = still.convert("RGB").resize((1, 1)).tobytes()
+        video = self.render("green.json", "a.mp4", "--frames", "2")
+        probe = ["ffprobe", "-v", "error", "-of", "csv=p=0", "-show_entries", "stream=color_space"]
+        self.assertEqual(subprocess.check_output([*probe, video], text=True).strip(), "bt709")
+        subprocess.run(["ffmpeg", "-v", "error", "-i", video, self.folder / "b%d.png"], check=True)
+        with Image.open(self.folder / "b1.png") as frame:
+            shown = frame.convert("RGB").resize((1, 1)).tobytes()
+        self.assertLessEqual(max(abs(a - b) for a, b in zip(wanted, shown, strict=True)), 3)
 
     @unittest.skipUnless(shutil.which("ffprobe"), "ffmpeg is not installed")
     def test_each_kind_of_video_is_written_through_a_link(self) -> None:

@@ -15,24 +15,33 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "metamarch/io.hpp"
+#include "metamarch/error.hpp"
 
 namespace metamarch::viewer {
 namespace {
 
 struct Container {
   const char* extension;
+  const char* colors;
   const char* options;
 };
 
-// Players want 4:2:0, which wants even sides.
+// Players want 4:2:0, which wants even sides. They take high definition for BT.709, but ffmpeg
+// converts by BT.601 unless it is told, which shifts the greens.
+constexpr const char* kAsBt709 =
+    "-vf "
+    "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd "
+    "-pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
+// One palette for the whole of a GIF would mean holding every frame until the last.
+constexpr const char* kWithPalettes =
+    "-vf split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1";
+
 constexpr std::array<Container, 5> kContainers{{
-    {".mp4",
-     "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -crf 18 -movflags +faststart -f mp4"},
-    {".mov", "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -crf 18 -f mov"},
-    {".mkv", "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -crf 18 -f matroska"},
-    {".webm", "-pix_fmt yuv420p -crf 28 -b:v 0 -f webm"},
-    {".gif", "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse -f gif"},
+    {".mp4", kAsBt709, "-crf 18 -movflags +faststart -f mp4"},
+    {".mov", kAsBt709, "-crf 18 -f mov"},
+    {".mkv", kAsBt709, "-crf 18 -f matroska"},
+    {".webm", kAsBt709, "-crf 28 -b:v 0 -f webm"},
+    {".gif", kWithPalettes, "-f gif"},
 }};
 
 const Container* containerOf(const std::filesystem::path& path) {
@@ -76,24 +85,25 @@ bool isVideo(const std::filesystem::path& path) {
 }
 
 VideoWriter::VideoWriter(std::filesystem::path path, glm::ivec2 size, double fps)
-    : path_(std::move(path)) {
+    : path_(std::move(path)), file_(path_) {
   const std::string command = "ffmpeg -loglevel error -y -f rawvideo -pix_fmt rgb24 -s " +
                               std::to_string(size.x) + "x" + std::to_string(size.y) + " -r " +
-                              showNumber(fps) + " -i pipe:0 " + containerOf(path_)->options +
-                              " file:/proc/self/fd/1";
+                              showNumber(fps) + " -i pipe:0 " + containerOf(path_)->colors + " " +
+                              containerOf(path_)->options + " file:/proc/self/fd/1";
 
   // A socket, since writing to a pipe whose reader has died would end this process too.
   std::array<int, 2> ends{-1, -1};
-  video_ = memfd_create("video", MFD_CLOEXEC);
+
   messages_ = memfd_create("messages", MFD_CLOEXEC);
-  const bool ready = video_ >= 0 && messages_ >= 0 &&
-                     socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0;
+  const bool ready =
+      messages_ >= 0 && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0;
   const int error =
-      ready ? spawn(split(command, ' '), {ends[1], video_, messages_}, process_) : errno;
+      ready ? spawn(split(command, ' '), {ends[1], file_.descriptor(), messages_}, process_)
+            : errno;
   close(ends[1]);
   input_ = ends[0];
   if (error == 0) return;
-  for (int descriptor : {input_, video_, messages_}) close(descriptor);
+  for (int descriptor : {input_, messages_}) close(descriptor);
   if (error == ENOENT)
     fail("a video needs ffmpeg, which is not installed; install it, or make numbered PNGs");
   fail(std::string("cannot start ffmpeg: ") + std::strerror(error));
@@ -104,7 +114,7 @@ VideoWriter::~VideoWriter() {
     kill(process_, SIGKILL);
     waitpid(process_, nullptr, 0);
   }
-  for (int descriptor : {input_, video_, messages_}) close(descriptor);
+  for (int descriptor : {input_, messages_}) close(descriptor);
 }
 
 void VideoWriter::add(const Image& image) {
@@ -124,9 +134,11 @@ bool VideoWriter::finish(std::chrono::milliseconds patience) {
   int status = -1;
   if (waitpid(process_, &status, WNOHANG) == 0) return false;
   process_ = -1;
-  const std::string video = contentsOf(video_);
-  if (status != 0 || video.empty()) failAsFfmpegSaid();
-  writeFile(path_, video);
+  // If the disk fills up while it writes its last bytes, ffmpeg complains but still reports
+  // success.
+  if (status != 0 || !contentsOf(messages_).empty() || lseek(file_.descriptor(), 0, SEEK_END) <= 0)
+    failAsFfmpegSaid();
+  file_.commit();
   return true;
 }
 

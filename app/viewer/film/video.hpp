@@ -1,5 +1,5 @@
-// Pipes pictures to ffmpeg, which encodes them into memory. It never sees the file's name, and the
-// file is written like any other, all at once.
+// Pipes pictures to ffmpeg, which writes them through a descriptor. It never sees the file's name,
+// and the file appears like any other, all at once.
 #pragma once
 
 #include <sys/types.h>
@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "app/viewer/film/image.hpp"
+#include "io/write/output_file.hpp"
 
 namespace metamarch::viewer {
 
@@ -26,7 +27,7 @@ class VideoWriter {
 
   /// Takes an RGB image of the video's size.
   void add(const Image& image);
-  /// Gives ffmpeg this long to end. Once it has, writes the file and returns true.
+  /// Gives ffmpeg this long to end. Once it has, puts the file in its place and returns true.
   bool finish(std::chrono::milliseconds patience);
 
  private:
@@ -34,9 +35,9 @@ class VideoWriter {
   [[noreturn]] void failAsFfmpegSaid() const;
 
   std::filesystem::path path_;
+  io::OutputFile file_;
   pid_t process_ = -1;
   int input_ = -1;
-  int video_ = -1;
   int messages_ = -1;
 };
 
