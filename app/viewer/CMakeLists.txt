@@ -12,6 +12,7 @@ add_library(metamarch_viewer STATIC
   render/resident.cpp render/shot.cpp render/target.cpp film/film.cpp film/image.cpp
   film/video.cpp dialogs/dialogs.cpp dialogs/export_dialog.cpp dialogs/export_work.cpp
   dialogs/file_chooser.cpp dialogs/file_flow.cpp dialogs/lesson_dialog.cpp
+  dialogs/opening_dialog.cpp
   dialogs/picture_dialog.cpp panels/actions.cpp panels/data_panel.cpp panels/element_tree.cpp
   panels/gizmo.cpp panels/handles.cpp panels/inspector.cpp panels/menu_bar.cpp panels/messages.cpp
   panels/outlines.cpp panels/overlay.cpp panels/parts_list.cpp panels/scene_fields.cpp

@@ -219,6 +219,21 @@ TEST(Picking, FindsCuttersPaintAndCopiesAndSeesThroughASection) {
   EXPECT_EQ(clickTarget(Selection({1}), {1, 0}), (Path{1, 0}));
 }
 
+TEST(Picking, TakesTheSideThatIsInside) {
+  Document document =
+      documentOf(R"({"position": [0, 0, 0], "radius": 1, "strength": -8})", R"("threshold": -1)");
+  document.content.inside = Inside::kBelow;
+  EXPECT_NEAR(pick(document, {{0, 0, 9}, {0, 0, -1}}).value_or(Hit{}).point.z, std::sqrt(0.5),
+              0.01);
+}
+
+TEST(Tint, ComesBackWhenTheOnlyColourIsHidden) {
+  Document document = Document::blank();
+  EXPECT_TRUE(document.hasColors());
+  document.active()->hidden = true;
+  EXPECT_FALSE(document.hasColors());
+}
+
 class EverySolid : public testing::TestWithParam<Shape> {
  protected:
   EverySolid() {

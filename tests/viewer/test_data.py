@@ -5,6 +5,7 @@ import math
 import unittest
 from pathlib import Path
 
+import numpy as np
 from desktop import drop
 from driver import WindowTest, changed_share
 
@@ -21,6 +22,40 @@ def write_block(path: Path, side: int, offset: float = 0) -> None:
 
 
 class DataTest(WindowTest):
+    def test_asks_for_a_raw_files_size_and_a_tables_columns(self) -> None:
+        write_ball(self.folder / "ball.raw")
+        (self.folder / "table.csv").write_text("a,b,c,d\n0,1,2,3\n0,2,4,3\n")
+        window = self.start("--samples", "32", "--time", "1")
+        drop(window, self.folder / "ball.raw")
+        window.fill_all({"Samples/x": 24, "Samples/y": 24, "Samples/z": 12})
+        window.click("Open")
+        window.wait_until(
+            "a complaint", lambda: "too long" in (window.value("reading problem") or "")
+        )
+        window.fill("Samples/z", "24")
+        window.click("Open")
+        window.wait_for("title", "ball.raw")
+        drop(window, self.folder / "table.csv")
+        window.fill("Columns", "b,c,d")
+        window.click("Open")
+        window.wait_for("title", "table.csv")
+
+    def test_another_array_is_chosen_and_a_ct_scan_offers_skin_and_bone(self) -> None:
+        radius = np.linalg.norm(np.indices((24,) * 3) - 11.5, axis=0)
+        scan = np.interp(radius, [3, 5, 9, 11], [1200, 40, 40, -1000])
+        np.savez(self.folder / "two.npz", ramp=radius, scan=scan.astype("i2"))
+        window = self.start("two.npz")
+        window.wait_idle()
+        self.assertFalse(window.shows("CT/Bone"))
+        window.click("Array")
+        window.click("array/scan")
+        counts = []
+        for tissue in ("Skin", "Bone"):
+            window.click(f"CT/{tissue}")
+            window.wait_idle()
+            counts.append(window.value("triangles"))
+        self.assertAlmostEqual(counts[0] / counts[1], (10 / 4.5) ** 2, delta=0.7)
+
     def test_a_dropped_volume_has_a_live_level_and_a_clipping_box(self) -> None:
         path = self.folder / "-é ball_24x24x24_uint8.raw"
         write_ball(path)

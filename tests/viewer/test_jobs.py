@@ -104,7 +104,9 @@ class JobTest(WindowTest):
         colours = {base.get("displaycolor", "")[:7] for base in model.iterfind(".//{*}base")}
         self.assertEqual(colours, {"#FFD22E", "#FF3B30", "#18181C"})
         self.assertEqual(len({t.get("p1") for t in model.iterfind(".//{*}triangle")}), 3)
-        points = np.array([[v.get(k) for k in "xyz"] for v in model.iterfind(".//{*}vertex")], float)
+        points = np.array(
+            [[v.get(k) for k in "xyz"] for v in model.iterfind(".//{*}vertex")], float
+        )
         feet = points[points[:, 2] < 0.01]
         self.assertEqual(len({(px > 0, py > 0) for px, py, _ in feet}), 4)
 

@@ -106,7 +106,9 @@ class SolidsTest(WindowTest):
         self.assertIn("Solids cannot", second.wait_until("an error", lambda: second.value("error")))
         second.key("ctrl+shift+n", "ctrl+v", "ctrl+s")
         second.enter("copy")
-        self.assertEqual(json.loads((self.folder / "other/copy.json").read_text())["elements"], ROW[2:])
+        self.assertEqual(
+            json.loads((self.folder / "other/copy.json").read_text())["elements"], ROW[2:]
+        )
 
     def test_handles_set_sizes_and_snap_to_the_grid(self) -> None:
         window = self.open_row()

@@ -54,6 +54,9 @@ std::shared_ptr<Dialog> fileChooser(FileRequest request);
 /// directory. With an extension, it ends in a file named after the document.
 std::filesystem::path suggestPath(const Studio& studio, const std::string& extension = {});
 
+/// Replaces the document, without asking. Where a file does not say how it is to be read, it asks
+/// that.
+std::shared_ptr<Dialog> openingDialog(const std::string& name, const ReadOptions& options = {});
 std::shared_ptr<Dialog> exportDialog();
 std::shared_ptr<Dialog> pictureDialog(const Document& document);
 std::shared_ptr<Dialog> lessonDialog(const Studio& studio, const tutorial::LessonFile& file);

@@ -2,62 +2,10 @@
 
 #include <utility>
 
-#include "app/ui/widgets.hpp"
-#include "app/viewer/model/background.hpp"
 #include "app/viewer/render/picture_texture.hpp"
-#include "base/stopwatch.hpp"
-#include "base/text.hpp"
-#include "metamarch/input.hpp"
 
 namespace metamarch::viewer {
 namespace {
-
-Document openWithSequence(const std::string& name) {
-  const auto place = extensionOf(name) == ".json" ? std::nullopt : findSequence(name);
-  if (!place) return Document::open(name);
-  try {
-    Document document =
-        Document::open(place->pattern, {.telling_frame = place->frame}, place->frame);
-    document.starts_paused = true;  // The others may be unrelated, like patient2 beside patient1.
-    document.found_sequence = true;
-    return document;
-  } catch (const Error&) {
-    return Document::open(name);  // A bad neighbour must not keep a good file shut.
-  }
-}
-
-class Opening final : public Dialog {
- public:
-  explicit Opening(const std::string& name)
-      : name_(name), work_(std::async(std::launch::async, openWithSequence, name)) {}
-
-  std::string title() const override { return "Opening"; }
-  bool busy() const override { return true; }
-
-  void draw(Studio& studio) override {
-    ui::text(name_);
-    const int seconds = watch_.milliseconds() / 1000;
-    ui::text("Reading for " + std::to_string(seconds) + " s", ui::color::kMuted);
-    if (buttonRow({"Cancel"}) == 0) cancel(studio);
-  }
-
-  void cancel(Studio& studio) override {
-    if (work_.valid()) studio.abandon(std::move(work_));
-    studio.show(nullptr);
-  }
-
-  /// It is first called before the dialog is drawn, so a small file opens without one.
-  void work(Studio& studio) override {
-    if (!finished(work_, std::chrono::milliseconds(150))) return;
-    studio.replace(work_.get());
-    studio.show(nullptr);
-  }
-
- private:
-  std::string name_;
-  Stopwatch watch_;
-  std::future<Document> work_;
-};
 
 /// Runs `then` at once if nothing would be lost, and otherwise after asking.
 void guardWork(Studio& studio, const Continuation& then) {
@@ -83,7 +31,7 @@ void newScene(Studio& studio, SceneKind kind) {
 }
 
 void openInput(Studio& studio, const std::string& name) {
-  guardWork(studio, [name](Studio& s) { s.show(std::make_shared<Opening>(name)); });
+  guardWork(studio, [name](Studio& s) { s.show(openingDialog(name)); });
 }
 
 void chooseAndOpen(Studio& studio) {

@@ -6,6 +6,7 @@
 
 #include "app/viewer/model/shapes.hpp"
 #include "app/viewer/model/subject.hpp"
+#include "plan/scene_elements.hpp"
 #include "plan/validate_scene.hpp"
 
 namespace metamarch::viewer {
@@ -17,12 +18,6 @@ constexpr std::size_t kUndoElements = 2'000'000;  ///< In all steps together: ab
 /// The time k / fps must give frame k, whichever way the division rounded.
 std::size_t frameAt(double time, double fps, std::size_t frames) {
   return static_cast<std::size_t>(std::max(time, 0.0) * fps + 1e-6) % frames;
-}
-
-bool isColored(const Element& element) {
-  const auto colors = [](const Keyframe& key) { return key.color.has_value(); };
-  return element.color || std::ranges::any_of(element.keys, colors) ||
-         std::ranges::any_of(element.elements, isColored);
 }
 
 /// The first element of `after` that is not as it was in `before`, or {}.
@@ -72,6 +67,7 @@ Document Document::open(const std::string& name, const InputOptions& options, st
   document.warnings = loaded.warnings;
   document.ignored = loaded.ignored;
   document.choices = loaded.choices;
+  document.read_with = options.read;
   document.content.inside = loaded.options.inside;
   if (const auto* scene = std::get_if<Scene>(&loaded.source)) {
     if (input.paths().size() == 1) document.path_ = std::filesystem::absolute(input.paths()[0]);
@@ -261,7 +257,7 @@ bool Document::hasColors() const {
   if (content.by_labels || content.inside == Inside::kBoth) return true;
   if (const auto* particles = std::get_if<Particles>(source_.get()))
     return !particles->colors.empty();
-  return std::ranges::any_of(content.scene.elements, isColored);
+  return metamarch::hasColors(content.scene.elements);
 }
 
 Look Document::look() const {

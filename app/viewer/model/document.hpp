@@ -65,6 +65,7 @@ class Document {
   std::vector<Warning> warnings;
   std::vector<Parameter> ignored;
   Choices choices;
+  ReadOptions read_with;
   bool found_sequence = false;  ///< One file was named, and its numbered neighbours opened with it.
 
   /// Brings job() and subject() up to date. Throws Error, once for each fault. An edit that makes

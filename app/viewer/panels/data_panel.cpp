@@ -3,6 +3,7 @@
 
 #include "app/ui/fields.hpp"
 #include "app/ui/test_report.hpp"
+#include "app/viewer/dialogs/dialogs.hpp"
 #include "app/viewer/panels/panels.hpp"
 #include "base/text.hpp"
 
@@ -23,6 +24,27 @@ void drawFacts(const Document& document, const DataSet& data) {
   }
   if (!document.units().empty()) ui::readout("Units", document.units());
   if (document.frames() > 1) ui::readout("Frames", showCount(document.frames()));
+}
+
+void drawArrays(Studio& studio, const Input& input) {
+  const std::vector<std::string> names = input.arrays();
+  if (input.array().empty() || names.size() < 2) return;
+  ui::fieldLabel("Array");
+  const bool pressed = ui::listRow(-1, input.array(), true);
+  ui::reportWidget("Array");
+  ui::tooltip("Click for the file's other arrays.");
+  if (pressed) ImGui::OpenPopup("arrays");
+  if (!ImGui::BeginPopup("arrays")) return;
+  for (int i = 0; i < std::ssize(names); ++i) {
+    if (ui::listRow(i, names[i], names[i] == input.array(), 0, px(220))) {
+      ReadOptions options = studio.document.read_with;
+      options.array = names[i];
+      studio.show(openingDialog(input.name(), options));
+      ImGui::CloseCurrentPopup();
+    }
+    ui::reportWidget("array/" + names[i]);
+  }
+  ImGui::EndPopup();
 }
 
 void drawChoices(const Document& document) {
@@ -105,6 +127,7 @@ void drawDataPanel(Studio& studio) {
   const DataSet& data = *studio.document.data();
   Content& content = studio.document.content;
   drawFacts(studio.document, data);
+  drawArrays(studio, data.input());
   drawChoices(studio.document);
   if (data.isVolume()) {
     drawVolumeSurface(studio);

@@ -69,6 +69,37 @@ void drawSolidSide(Content& content, const DataSet::Frame& frame) {
     level = level != 0 ? std::abs(level) : roundToDigits(frame.histogram.max / 4, 2);
 }
 
+/// CT puts air at -1000 and water at 0, so a scan of a body has a good share of its samples at
+/// each.
+bool isHounsfield(const Histogram& histogram) {
+  const double width =
+      (histogram.max - histogram.min) / static_cast<double>(histogram.counts.size());
+  double all = 0;
+  double air = 0;
+  double tissue = 0;
+  for (std::size_t bin = 0; bin < histogram.counts.size(); ++bin) {
+    const double value = histogram.min + width * (static_cast<double>(bin) + 0.5);
+    const auto count = static_cast<double>(histogram.counts[bin]);
+    all += count;
+    if (std::abs(value + 950) < 150) air += count;
+    if (std::abs(value) < 150) tissue += count;
+  }
+  return histogram.min > -3200 && histogram.max > 300 && air > 0.02 * all && tissue > 0.02 * all &&
+         air + tissue > 0.35 * all;
+}
+
+void drawTissues(Content& content) {
+  // Half way from air to fat, and above any soft tissue but below spongy bone's walls.
+  constexpr std::array kLevels{-500.0, 300.0};
+  int chosen = std::ranges::find(kLevels, content.level) - kLevels.begin();
+  ui::fieldLabel("CT");
+  if (!ui::segmented("CT", std::array{"Skin", "Bone"}, chosen,
+                     "The usual levels, in Hounsfield units."))
+    return;
+  content.level = kLevels[chosen];
+  content.inside = Inside::kAbove;
+}
+
 void drawLevel(Content& content, const DataSet::Frame& frame) {
   const Histogram& histogram = frame.histogram;
   if (histogram.counts.empty() || histogram.max <= histogram.min)
@@ -82,6 +113,7 @@ void drawLevel(Content& content, const DataSet::Frame& frame) {
   // A drag or a typed number may pass through 0, where both sides have no surface of their own.
   if (level != 0 || content.inside != Inside::kBoth) content.level = level;
   ui::reportNumber("level", level);
+  if (isHounsfield(histogram)) drawTissues(content);
   drawSolidSide(content, frame);
 }
 
