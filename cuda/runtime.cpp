@@ -4,6 +4,8 @@
 
 #include "metamarch/error.hpp"
 
+#include "base/host_memory.hpp"
+
 namespace metamarch::gpu {
 namespace {
 
@@ -19,7 +21,7 @@ void check(cudaError_t result, const char* action) {
   if (result == cudaSuccess) return;
   cudaGetLastError();
   if (result == cudaErrorMemoryAllocation) {
-    throw Error(Error::Kind::kTooLarge, "out of GPU memory; try fewer samples or the CPU back end");
+    throw NoRoom("out of GPU memory, which the CPU back end would not need");
   }
   throw Error(Error::Kind::kDevice,
               std::string("CUDA failed to ") + action + ": " + cudaGetErrorString(result));

@@ -4,6 +4,7 @@
 #include <new>
 #include <utility>
 
+#include "base/host_memory.hpp"
 #include "base/mapped_file.hpp"
 #include "cpu/cpu_engine.hpp"
 #include "plan/gpu.hpp"
@@ -25,6 +26,14 @@ void describe(Mesh& mesh, const MeshInfo& info) {
   mesh.origin = info.origin;
   mesh.parts = info.parts;
   mesh.quads = info.method == Method::kDual;
+}
+
+Error withAdvice(const std::string& cause, const Source& source) {
+  if (!std::holds_alternative<Volume>(source))
+    return {Error::Kind::kTooLarge, cause + "; try fewer samples", {{Parameter::kSamples}}};
+  return {Error::Kind::kTooLarge,
+          cause + "; mesh a part of the volume, or at a level with less surface",
+          {{Parameter::kBounds}, {Parameter::kLevel}}};
 }
 
 }  // namespace
@@ -115,7 +124,9 @@ MeshInfo Mesher::mesh(const Source& source, const MeshOptions& options, MeshOutp
     const Job job = state_->planner.plan(source, options, *state_->engine, stream, info);
     state_->engine->run(job, stream, call.progress, output, info);
   } catch (const std::bad_alloc&) {
-    throw Error(Error::Kind::kTooLarge, "out of memory; try fewer samples");
+    throw withAdvice("out of memory", source);
+  } catch (const NoRoom& error) {
+    throw withAdvice(error.what(), source);
   }
   if (const auto* volume = std::get_if<Volume>(&source)) MappedFile::checkHolderOf(volume->data);
   if (call.progress) call.progress(1);

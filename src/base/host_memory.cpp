@@ -80,9 +80,10 @@ void requireHostMemory(std::size_t bytes, const char* what, const char* advice) 
   const auto needed = static_cast<double>(bytes);
   const double free = freeHostBytes();
   if (needed <= free) return;
-  throw Error(Error::Kind::kTooLarge, std::string("out of memory: ") + what + " needs " +
-                                          showMebibytes(needed) + ", and " + showMebibytes(free) +
-                                          " are free; " + advice);
+  const std::string cause = std::string("out of memory: ") + what + " needs " +
+                            showMebibytes(needed) + ", and " + showMebibytes(free) + " are free";
+  if (advice == nullptr) throw NoRoom(cause);
+  throw Error(Error::Kind::kTooLarge, cause + "; " + advice);
 }
 
 std::shared_ptr<char> allocateUninitialized(std::size_t bytes) {

@@ -6,6 +6,8 @@
 #include <memory>
 #include <string>
 
+#include "metamarch/error.hpp"
+
 namespace metamarch {
 
 /// What this process could still take: the least that the machine, the process's control groups
@@ -13,8 +15,15 @@ namespace metamarch {
 /// `root` for /proc and /sys.
 double freeHostBytes(const std::string& root = {});
 
-/// Throws Error unless that much is free. `what` needs it, and `advice` says how to need less.
-void requireHostMemory(std::size_t bytes, const char* what, const char* advice);
+/// A mesh that is too large. How to make it smaller depends on its source, so Mesher::mesh adds
+/// that.
+struct NoRoom : Error {
+  explicit NoRoom(const std::string& cause) : Error(Kind::kTooLarge, cause) {}
+};
+
+/// Throws unless that much is free. `what` needs it, and `advice` says how to need less. Without
+/// advice, it throws NoRoom.
+void requireHostMemory(std::size_t bytes, const char* what, const char* advice = nullptr);
 
 /// Memory with no values in it, aligned to a cache line. Throws std::bad_alloc.
 std::shared_ptr<char> allocateUninitialized(std::size_t bytes);

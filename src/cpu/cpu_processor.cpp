@@ -20,7 +20,7 @@ class HostBuffer final : public sheet::Buffer {
     if (bytes_ > 0) bytes += bytes / 8;
     memory_.reset();
     bytes_ = 0;
-    requireHostMemory(bytes, "finishing the mesh", "try a smaller grid");
+    requireHostMemory(bytes, "finishing the mesh");
     memory_ = allocateUninitialized(bytes);
     bytes_ = bytes;
     return memory_.get();

@@ -52,7 +52,7 @@ std::vector<std::uint32_t> mergeEqual(std::span<const Vec3f> points, const Progr
   Meter meter(progress, points.size());
   const int bits = std::bit_width(points.size()) + 1;
   requireHostMemory(sizeof(std::uint32_t) * ((std::size_t{1} << bits) + points.size()),
-                    "checking an STL", "try fewer samples");
+                    "checking an STL", "try a smaller mesh, or another format");
   std::vector<std::atomic<std::uint32_t>> slots(std::size_t{1} << bits);  // A point's index + 1.
   std::vector<std::uint32_t> merged(points.size());
   std::atomic<bool> any = false;

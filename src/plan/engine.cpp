@@ -7,15 +7,16 @@
 #include "core/pruning.hpp"
 #include "core/reach.hpp"
 
+#include "base/host_memory.hpp"
+
 namespace metamarch {
 
 constexpr std::uint64_t kMaxVertices = std::numeric_limits<std::uint32_t>::max();
 
 void checkVertexCount(std::uint64_t vertices) {
   if (vertices <= kMaxVertices) return;
-  throw Error(Error::Kind::kTooLarge,
-              "the mesh would have " + std::to_string(vertices) +
-                  " vertices, more than 32-bit indices can address; use fewer samples");
+  throw NoRoom("the mesh would have " + std::to_string(vertices) +
+               " vertices, more than 32-bit indices can address");
 }
 
 void checkListed(std::uint64_t items) {

@@ -43,7 +43,7 @@ MeshBuffers MeshArrays::reserve(std::size_t vertices, std::size_t triangles, boo
   for_each_array([&](const auto& items, std::size_t count) {
     growth += sizeof(items[0]) * (count - std::min(count, items.capacity()));
   });
-  requireHostMemory(growth, "the mesh", "try fewer samples");
+  requireHostMemory(growth, "the mesh");
   for_each_array([](auto& items, std::size_t count) { resize(items, count); });
 
   attributes_.clear();

@@ -35,6 +35,14 @@ class Large(ProgramTest):
             free, limited = ((self.folder / n).read_bytes() for n in ("free.ply", "limited.ply"))
             self.assertTrue(free == limited)
 
+    def test_a_volume_whose_mesh_does_not_fit_is_not_told_to_take_fewer_samples(self) -> None:
+        noise = self.save("noise.npy", np.random.default_rng(1).integers(0, 256, (256,) * 3, "u1"))
+        command = ["sh", "-c", 'ulimit -d 300000; exec "$@"', "sh", PROGRAM, "export", noise]
+        command += ["-o", "a.ply", "--iso", "127.5", "--backend", "cpu"]
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 1)
+        self.assertRegex(done.stderr, "out of memory.*a part of the volume.*--bounds")
+
     def test_864_mb_in_c_order_mesh_within_400(self) -> None:
         self.assert_same_within(400, self.save_ball(600, "<f4"))
 

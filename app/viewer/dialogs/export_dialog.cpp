@@ -144,7 +144,7 @@ class Forecast {
     try {
       result_ = work.result().get();
     } catch (const std::bad_alloc&) {
-      problem_ = "Out of memory. Try fewer samples.";
+      problem_ = "Out of memory. Try a smaller mesh.";
     } catch (const std::exception& error) {
       problem_ = error.what();
     }

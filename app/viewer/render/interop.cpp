@@ -7,6 +7,8 @@
 #include <string>
 #include <utility>
 
+#include "base/host_memory.hpp"
+
 namespace metamarch::viewer {
 namespace {
 
@@ -14,8 +16,7 @@ void check(cudaError_t status, const char* call) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // Or else the next kernel launch would be blamed for it.
   if (status == cudaErrorMemoryAllocation) {
-    throw Error(Error::Kind::kTooLarge,
-                "the GPU has no memory left for the mesh; try fewer samples");
+    throw NoRoom("the GPU has no memory left for the mesh");
   }
   throw InteropError(std::string(call) + ": " + cudaGetErrorString(status));
 }

@@ -31,13 +31,14 @@ void checkTarget(const SimplifyTarget& target) {
 
 void checkSize(const Mesh& mesh) {
   if (mesh.triangles.size() >= (std::size_t{1} << 30)) {
-    throw Error(Error::Kind::kTooLarge, "too many triangles to simplify; use fewer samples");
+    throw Error(Error::Kind::kTooLarge,
+                "too many triangles to simplify; start from a smaller mesh");
   }
   constexpr std::size_t kBytesForTriangle = 96;
   constexpr std::size_t kBytesForVertex = 48;
   requireHostMemory(
       kBytesForTriangle * mesh.triangles.size() + kBytesForVertex * mesh.positions.size(),
-      "simplifying", "try fewer samples");
+      "simplifying", "start from a smaller mesh");
 }
 
 void checkFinite(const Mesh& mesh) {
