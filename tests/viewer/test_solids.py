@@ -202,9 +202,12 @@ class SolidsTest(WindowTest):
     def test_the_scenes_menu_opens_a_scene_by_its_picture(self) -> None:
         window = self.open_row()
         window.click("menu/Scenes")
-        left, top, right, _ = window.rectangle("menu/teapot")
         window.wait_idle()
-        self.assertGreater(len(set(self.display.pixels([left, top, right, top + 80]))), 150)
+        pictures = set()
+        for name in ("teapot", "gears", "dinosaur", "robot"):
+            left, top, _, _ = window.rectangle(f"menu/{name}")
+            pictures.add(self.display.pixels([left + 20, top + 20, left + 80, top + 80]))
+        self.assertEqual(len(pictures), 4)
         window.click("menu/teapot")
         window.wait_for("title", "teapot")
 
