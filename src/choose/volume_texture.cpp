@@ -12,7 +12,7 @@
 namespace metamarch {
 namespace {
 
-/// A sample's value, and those of the next along each axis.
+/// A sample's value, and those of the next along each axis, or at its end of the one before.
 struct Corner {
   double value;
   std::array<double, 3> next;
@@ -24,8 +24,12 @@ std::vector<Corner> takeCorners(const Volume& volume) {
   const std::size_t step = samplingStep(volume);
   std::vector<Corner> corners((sampleCount(volume) - slice + step - 1) / step);
   parallelFor(corners.size(), [&](std::size_t i) {
-    const auto at = [&](std::size_t beyond) { return valueAt(volume, i * step + beyond); };
-    corners[i] = {at(0), {at(1), at(row), at(slice)}};
+    const std::size_t at = i * step;
+    const auto next = [&](std::size_t stride, std::size_t count) {
+      return valueAt(volume, at / stride % count + 1 < count ? at + stride : at - stride);
+    };
+    corners[i] = {valueAt(volume, at),
+                  {next(1, row), next(row, volume.dims[1]), next(slice, volume.dims[2])}};
   });
   return corners;
 }

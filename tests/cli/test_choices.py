@@ -50,6 +50,7 @@ class Level(ProgramTest):
             "no data": (np.where(r > 23, -9999, smooth), 0.1, 0.7),
             "netCDF's fill": (np.where(r > 23, 9.97e36, smooth), 0.1, 0.7),
             "speck": (speck, 1, 7),
+            "ramp": ((1000 * (x + 23.5)).astype("u2"), 20000, 27000),
             "scan": (ct.astype("i2"), -800, -200),
             "float scan": (ct, -800, -200),
             "padded scan": (np.where(r > 23, -3024, ct).astype("i2"), -800, -200),
