@@ -33,7 +33,7 @@ struct ExportOptions {
   /// The source's upright axis, for `height_mm`. Without it, y for a scene or with `z_up`, else z.
   std::optional<UpAxis> up{};
   /// The source's, as in FileFrame. Unless a size is given, GLB converts them to metres,
-  /// and 3MF to millimetres, as does STL for a scene.
+  /// and 3MF to millimetres, as does STL for a scene. Ångströms keep their numbers.
   std::string units{};
   std::vector<std::filesystem::path> inputs{};  ///< Files that no output may replace.
   bool operator==(const ExportOptions&) const = default;

@@ -63,6 +63,8 @@ void convertUnits(Mesh& mesh, const std::string& unit, double unit_mm,
                           (unit_mm == 1 ? " for millimetres" : " for metres"));
     return;
   }
+  // Nobody wants a molecule at its true size, so molecular programs write a unit for an ångström.
+  if (factor == millimetresIn("angstrom")) return;
   scaleAbout(mesh, {}, *factor / unit_mm);
   mesh.origin = scaled(mesh.origin, *factor / unit_mm);
   if (const double size = longestSide(mesh) * unit_mm; size < 1) {

@@ -82,7 +82,7 @@ class Printing(ProgramTest):
         self.assert_near(columns(read_ply(self.folder / "a.ply")[0]).max(0), [1] * 3, 1e-3)
 
     def test_a_files_units_become_millimetres(self) -> None:
-        for unit, millimetres in (("mm", 1), ("cm", 10), ("cubits", 1)):
+        for unit, millimetres in (("mm", 1), ("cm", 10), ("angstrom", 1), ("cubits", 1)):
             self.export(self.save_block(unit), "a.3mf", "--iso", 1)
             self.assertEqual("unknown unit" in self.stderr, unit == "cubits")
             self.assert_near(self.sizes("a.3mf"), np.array([2, 4, 6]) * millimetres, 1e-4)
