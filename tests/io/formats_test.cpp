@@ -96,6 +96,18 @@ TEST_F(KnownFormat, ThatIsNotReadIsNamedWithAWayToConvertIt) {
       HasSubstr("save it with zlib"));
 }
 
+TEST_F(KnownFormat, InAVariantThatIsNotReadIsRefusedAndNotMisread) {
+  using namespace std::string_literals;
+  // RowsPerStrip, which is 4, becomes ImageDepth.
+  EXPECT_THAT(refusal("a.tif", replaced(contentsOf(fixture("plain_lzw.tif")), "\x16\x01\x04\0"s,
+                                        "\xe5\x80\x04\0"s)),
+              HasSubstr("a page for each slice"));
+  const std::string bits_allocated = "\x28\0\0\1US\2\0"s;
+  EXPECT_THAT(refusal("a.dcm", replaced(contentsOf(fixture("oblique_multiframe.dcm")),
+                                        bits_allocated + '\x10', bits_allocated + '\1')),
+              HasSubstr("3D Slicer"));
+}
+
 TEST_F(KnownFormat, IsFoundByItsFirstBytesUnderAnyName) {
   EXPECT_EQ(InputFile(write("dump.melt", contentsOf(fixture("atoms_frames.lammpstrj")))).frames(),
             2);

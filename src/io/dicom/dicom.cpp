@@ -102,8 +102,6 @@ Reader openDicom(const OpenFile& file) {
   const DicomFile own(file.bytes);
   DicomSeries series = seriesOf(file.path, own);
   const Vec3 across = cross(series.steps[0], series.steps[1]);
-  if (!std::isnormal(length(across)))
-    fail("its orientation or its pixel spacing is zero or not finite");
   const std::size_t repeats = sortSlices(series, scaled(across, 1 / length(across)));
   const std::vector<DicomSlice>& slices = series.slices;
 

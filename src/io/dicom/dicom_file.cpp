@@ -178,6 +178,7 @@ DicomPixels DicomFile::pixels() const {
   if (word(DicomTag::kSamplesPerPixel, 1) != 1)
     fail("it is a colour picture, not a scan of grey values");
   const unsigned bits = word(DicomTag::kBitsAllocated, 0);
+  if (bits == 1) fail("a DICOM segmentation is not read; save it as .seg.nrrd from 3D Slicer");
   if (bits != 8 && bits != 16 && bits != 32)
     fail("pixels of " + std::to_string(bits) + " bits are not read");
   const DicomPixels pixels{

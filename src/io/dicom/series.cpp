@@ -121,6 +121,8 @@ DicomSeries seriesOf(const std::filesystem::path& path, const DicomFile& file) {
   const double thickness = file.numbers(DicomTag::kSpacingBetweenSlices,
                                         file.numbers(DicomTag::kSliceThickness, {1}))[0];
   DicomSeries series{file.pixels(), stepsOf(file), thickness != 0 ? thickness : 1, {}, {}};
+  if (!std::isnormal(length(cross(series.steps[0], series.steps[1]))))
+    fail("its orientation or its pixel spacing is zero or not finite");
   addSlices(path, file, series);
   std::error_code ignored;
   if (file.frames() > 1 || !std::filesystem::exists(path, ignored)) return series;

@@ -83,6 +83,8 @@ PageLayout TiffPages::layout() const {
                   tagOf<std::uint16_t>(tiff_, TIFFTAG_SAMPLESPERPIXEL, 1),
                   tagOf<std::uint16_t>(tiff_, TIFFTAG_BITSPERSAMPLE, 1)};
   checkLimit(std::max(page.width, page.height), kMaxAxisSamples, "samples on an axis");
+  if (tagOf<std::uint32_t>(tiff_, TIFFTAG_IMAGEDEPTH, 1) > 1)
+    fail("pages with a depth of their own are not read; save it with a page for each slice");
   page.planar = page.channels > 1 &&
                 tagOf<std::uint16_t>(tiff_, TIFFTAG_PLANARCONFIG, 1) == PLANARCONFIG_SEPARATE;
   const auto format = tagOf<std::uint16_t>(tiff_, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);

@@ -39,7 +39,6 @@ Reader openVolume(const VtkFile& file, const ReadOptions& options) {
       chosen >= file.point_data.size();  // Then samples stand at the cells' centres.
 
   StoredVolume stored;
-
   stored.scalar = array.scalar;
   stored.big_endian = array.big_endian;
   stored.axes = {{array.components}};
