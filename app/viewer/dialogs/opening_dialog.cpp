@@ -28,37 +28,41 @@ Document openWithSequence(const std::string& name, const ReadOptions& read) {
   }
 }
 
-bool asksFor(const Error& error, Parameter parameter) {
-  return std::ranges::count(error.remedies(), parameter, &Remedy::parameter) > 0;
+bool offers(std::span<const Remedy> remedies, Parameter parameter) {
+  return std::ranges::count(remedies, parameter, &Remedy::parameter) > 0;
 }
 
 class ReadingQuestion final : public Dialog {
  public:
-  ReadingQuestion(std::string name, ReadOptions options, Error cause)
-      : name_(std::move(name)), options_(std::move(options)), cause_(std::move(cause)) {
+  ReadingQuestion(std::string name, ReadOptions options, const Error& cause)
+      : name_(std::move(name)),
+        options_(std::move(options)),
+        problem_(cause.what()),
+        remedies_(cause.remedies()) {
     for (const std::string& column : options_.columns)
       columns_.append(columns_.empty() ? "" : ",").append(column);
   }
 
   static bool canSettle(const Error& error) {
-    return asksFor(error, Parameter::kDims) || asksFor(error, Parameter::kColumns) ||
-           asksFor(error, Parameter::kDecimalMark);
+    return offers(error.remedies(), Parameter::kDims) ||
+           offers(error.remedies(), Parameter::kColumns) ||
+           offers(error.remedies(), Parameter::kDecimalMark);
   }
 
   std::string title() const override { return "How is it to be read?"; }
   float width() const override { return 480; }
 
   void draw(Studio& studio) override {
-    ui::text(cause_.what());
-    ui::reportText("reading problem", cause_.what());
+    ui::text(problem_);
+    ui::reportText("reading problem", problem_);
     ImGui::Spacing();
-    if (asksFor(cause_, Parameter::kDims)) drawRawFields();
-    if (asksFor(cause_, Parameter::kColumns)) {
+    if (offers(remedies_, Parameter::kDims)) drawRawFields();
+    if (offers(remedies_, Parameter::kColumns)) {
       ui::textField("Columns", columns_, "2,3,4");
       ui::note("For x, y, z and perhaps the radius: names, or numbers counted from 1.");
       options_.columns = split(columns_, ',');
     }
-    if (asksFor(cause_, Parameter::kDecimalMark)) {
+    if (offers(remedies_, Parameter::kDecimalMark)) {
       int comma = options_.decimal_mark == ',';
       ui::fieldLabel("1,500 is");
       ui::segmented("Decimal", std::array{"1500", "1.5"}, comma, {});
@@ -89,7 +93,8 @@ class ReadingQuestion final : public Dialog {
 
   std::string name_;
   ReadOptions options_;
-  Error cause_;
+  std::string problem_;
+  std::vector<Remedy> remedies_;
   std::string columns_;
 };
 
