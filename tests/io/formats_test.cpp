@@ -60,6 +60,14 @@ TEST_F(Series, NamesASliceThatIsCutShortOrIsThereTwice) {
   EXPECT_THAT(refusalOfFolder(), HasSubstr("copy.dcm: truncated"));
 }
 
+TEST_F(Series, RefusesASliceLargerThanItsPackedPixelsCanFill) {
+  using namespace std::string_literals;
+  std::string slice = contentsOf(folder_ / "b_rle.dcm");
+  for (const std::string& rows_or_columns : {"\x28\0\x10\0US\2\0"s, "\x28\0\x11\0US\2\0"s})
+    slice[slice.find(rows_or_columns) + rows_or_columns.size() + 1] = 0x70;
+  EXPECT_THAT(refusal("b_rle.dcm", slice), HasSubstr("bytes of packed pixels"));
+}
+
 TEST_F(Series, ScalesEachSliceByItself) {
   write("b_rle.dcm", replaced(contentsOf(folder_ / "b_rle.dcm"), "200.0", "300.0"));
   const std::vector<double> values = valuesOf(InputFile(folder_).read());

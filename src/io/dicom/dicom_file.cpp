@@ -190,6 +190,10 @@ DicomPixels DicomFile::pixels() const {
   checkPromise(frames(),
                frame_starts_.empty() ? fragments_[0].size() / pixels.bytes() : frame_starts_.size(),
                "frames");
+  // Even a blank slice of 4,096 by 4,096, with its tags, packs by less than this.
+  constexpr std::size_t kBestPacking = 50000;
+  checkPromise(saturatingProduct(frames(), pixels.bytes()) / kBestPacking, bytes_.size(),
+               "bytes of packed pixels");
   return pixels;
 }
 
