@@ -200,6 +200,10 @@ def dicom_slices(slices: list[int]) -> Any:
 
 def write_dicom() -> None:
     dicom_slices([4, 3, 2, 1, 0]).save_as("oblique_multiframe.dcm", enforce_file_format=True)
+    # Whole volumes, so that the fuzzer gets as far as unpacking them.
+    for codec in ("jpeg", "jpegls", "rle"):
+        command = ["gdcmconv", f"--{codec}", "oblique_multiframe.dcm", f"oblique_{codec}.dcm"]
+        subprocess.run(command, check=True)
     Path("series").mkdir(exist_ok=True)
     for name, k, syntax in (
         ("a_implicit", 3, ["--raw", "--implicit"]),
