@@ -27,6 +27,9 @@ std::string flagOf(Parameter parameter) {
     case Parameter::kSmooth: return "--smooth";
     case Parameter::kUnknown: return "--unknown";
     case Parameter::kArray: return "--array";
+    case Parameter::kSurface: return "--surface";
+    case Parameter::kProbe: return "--probe";
+    case Parameter::kAttributes: return "--attributes";
   }
   // clang-format on
   return {};

@@ -42,6 +42,12 @@ enum class Reason {
   // More for a level
   kProbability,      ///< The values pile up at 0 and at 1.
   kBrightStructure,  ///< It leaves out a block of tissue, and keeps what stands out within it.
+  // A surface for particles, and what goes with a fluid
+  kAtoms,        ///< The file says that they are atoms.
+  kEvenSpacing,  ///< They are evenly spaced, as in a simulated liquid.
+  kRestSpacing,  ///< It is half their spacing, so that the liquid has their volume.
+  kGrain,        ///< The particles would show as bumps.
+  kVelocity,     ///< A renderer needs it for motion blur.
 };
 
 /// A clause for a user, such as "it parts the labels from their background".

@@ -28,6 +28,9 @@ enum class Parameter {
   kSmooth,
   kUnknown,
   kArray,
+  kSurface,
+  kProbe,
+  kAttributes,
 };
 
 /// A parameter that may settle a problem.

@@ -33,6 +33,11 @@ struct InputOptions {
   /// Takes a volume for a label map, and meshes these labels: numbers or segments' names. An empty
   /// list means all of them.
   std::optional<std::vector<std::string>> labels{};
+  std::optional<ParticleSurface> surface{};
+  std::optional<double> probe{};
+  /// The particles' arrays to carry to the vertices, by name. An empty list means none of them, and
+  /// {"all"} every one. Without a list, a fluid in a file carries its velocity.
+  std::optional<std::vector<std::string>> attributes{};
   bool operator==(const InputOptions&) const = default;
 };
 
@@ -46,6 +51,8 @@ struct Choices {
   std::optional<Choice<Labels>> labels{};
   std::optional<Choice<int>> smooth{};
   std::optional<Choice<Unknown>> unknown{};
+  std::optional<Choice<ParticleSurface>> surface{};
+  std::optional<Choice<std::vector<std::string>>> attributes{};
   bool operator==(const Choices&) const = default;
 };
 
@@ -62,6 +69,7 @@ struct LoadedFrame {
   std::vector<Parameter>
       ignored{};                    ///< Those that were given, but are not for this kind of source.
   std::vector<Segment> segments{};  ///< All that the file names, whichever are to be meshed.
+  std::vector<std::string> attributes{};  ///< Likewise, the particles' arrays.
 };
 
 /// A built-in scene, a file, or numbered files. Copies are cheap, and any number of threads may
@@ -69,6 +77,9 @@ struct LoadedFrame {
 class Input {
  public:
   explicit Input(const std::string& name, const InputOptions& options = {});
+
+  /// One frame that is already in host memory, with all its attributes. `name` is for messages.
+  Input(Source source, const std::string& name, const InputOptions& options = {});
 
   const std::string& name() const;
   std::string format() const;

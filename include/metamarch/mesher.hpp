@@ -55,6 +55,15 @@ enum class Method {
   kDual,   ///< Dual contouring: a quad round each crossed edge. It keeps sharp edges.
 };
 
+/// The surface that particles stand for.
+enum class ParticleSurface {
+  kBlobs,  ///< Metaballs, at MeshOptions::level.
+  /// A liquid, of which a particle of radius r holds (2 r)³. Particles::radii are not used.
+  kFluid,
+  /// The solvent-excluded surface: the particles are atoms, and a probe is rolled over them.
+  kMolecular,
+};
+
 /// What a volume's NaN samples are.
 enum class Unknown {
   kOutside,
@@ -81,8 +90,10 @@ struct Labels {
   bool operator==(const Labels&) const = default;
 };
 
-/// The passes of smoothing that suit a mask or labels, and the most that may be asked for.
+/// The passes of smoothing that suit a mask or labels and a fluid, and the most that may be asked
+/// for.
 inline constexpr int kLabelSmoothing = 60;
+inline constexpr int kFluidSmoothing = 5;
 inline constexpr int kMaxSmoothing = 1000;
 
 /// The most samples on an axis of any grid.
@@ -107,9 +118,13 @@ struct MeshOptions {
   bool edges = false;              ///< Gives each vertex's GridEdge. Only kCubes has them.
   std::optional<Method> method{};  ///< Without one, kDual for solids and kCubes for the rest.
   /// Passes of smoothing. It keeps the volume, and no sample changes side, so no thin part is lost.
+  /// A fluid has its density smoothed instead, along its surface, and each pass reaches further.
   int smooth = 0;
   Unknown unknown = Unknown::kOutside;
   std::optional<Labels> labels{};  ///< For a volume, in place of `level` and `inside`.
+  /// For particles. Only blobs have a `level` and an `inside`.
+  ParticleSurface surface = ParticleSurface::kBlobs;
+  double probe = 1.4;  ///< The solvent's radius, for kMolecular. 0 gives the atoms' own spheres.
   bool operator==(const MeshOptions&) const = default;
 };
 

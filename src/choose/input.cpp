@@ -141,7 +141,7 @@ struct Input::State {
   std::optional<io::File> file;                 ///< The first, if there are several.
   std::vector<std::filesystem::path> numbered;  ///< Empty unless the name is a pattern.
   std::vector<std::filesystem::path> paths;
-  std::optional<io::ParsedFrame> scene;
+  std::optional<io::ParsedFrame> held;  ///< A scene, or a source that was handed over.
   std::mutex mutex;
   std::optional<Choices> chosen;  ///< Guarded by `mutex`.
 
@@ -191,7 +191,8 @@ struct Input::State {
   }
 
   Choices choose(const Volume& volume) const {
-    return chooseForVolume(volume, options, readsLayers(*file), [this] { return endsAsField(); });
+    return chooseForVolume(volume, options, file && readsLayers(*file),
+                           [this] { return endsAsField(); });
   }
 
   /// Chooses from one frame, whichever is being loaded, so that every process that shares a
@@ -219,8 +220,8 @@ Input::Input(const std::string& name, const InputOptions& options)
   const std::filesystem::path path = name;
   // No format goes without an extension, so a built-in scene hides no file that could be read.
   if (std::optional<Scene> scene = builtinScene(name)) {
-    state.scene = io::ParsedFrame{*scene};
-    state.scene->units = scene->units;
+    state.held = io::ParsedFrame{*scene};
+    state.held->units = scene->units;
     return;
   }
   std::error_code ignored;
@@ -242,9 +243,17 @@ Input::Input(const std::string& name, const InputOptions& options)
   if (!state.numbered.empty()) {
     state.paths.insert(state.paths.end(), state.numbered.begin() + 1, state.numbered.end());
   } else if (state.file->isScene()) {
-    state.scene = state.file->read(0);
+    state.held = state.file->read(0);
   }
   if (options.telling_frame >= frames()) state.options.telling_frame = 0;
+}
+
+Input::Input(Source source, const std::string& name, const InputOptions& options)
+    : state_(std::make_shared<State>()) {
+  state_->name = name;
+  state_->options = options;
+  state_->options.telling_frame = 0;
+  state_->held = io::ParsedFrame{std::move(source)};
 }
 
 const std::string& Input::name() const {
@@ -252,7 +261,8 @@ const std::string& Input::name() const {
 }
 
 std::string Input::format() const {
-  return state_->file ? std::string(state_->file->format()) : "built-in scene";
+  if (state_->file) return std::string(state_->file->format());
+  return std::holds_alternative<Scene>(state_->held->source) ? "built-in scene" : "array";
 }
 
 const std::vector<std::filesystem::path>& Input::paths() const {
@@ -272,7 +282,8 @@ std::size_t Input::frames() const {
 }
 
 bool Input::moves() const {
-  return state_->scene && metamarch::moves(std::get<Scene>(state_->scene->source));
+  return state_->held && std::holds_alternative<Scene>(state_->held->source) &&
+         metamarch::moves(std::get<Scene>(state_->held->source));
 }
 
 LoadedFrame Input::load(std::size_t frame) const {
@@ -283,7 +294,7 @@ LoadedFrame Input::load(std::size_t frame) const {
   } catch (const Error& error) {
     throw error.at(name());
   }
-  io::ParsedFrame parsed = state.scene ? *state.scene : state.read(frame);
+  io::ParsedFrame parsed = state.held ? *state.held : state.read(frame);
   LoadedFrame loaded{std::move(parsed.source), parsed.units, parsed.world, parsed.warnings};
   loaded.ignored = ignoredBy(loaded.source, options);
   loaded.options = {
@@ -291,7 +302,7 @@ LoadedFrame Input::load(std::size_t frame) const {
       .level = options.level,
       .inside = options.inside.value_or(Inside::kAbove),
       .open = options.open,
-      .time = options.time + (state.scene ? static_cast<double>(frame) / options.fps : 0),
+      .time = options.time + (state.held ? static_cast<double>(frame) / options.fps : 0),
       .cell = options.cell,
       .bounds = options.bounds,
       .method = options.method,

@@ -28,6 +28,11 @@ const char* explain(Reason reason) {
     case Reason::kBehindSurface: return "they lie behind that surface";
     case Reason::kProbability: return "the values are probabilities";
     case Reason::kBrightStructure: return "it keeps what stands out of the matter that fills the grid";
+    case Reason::kAtoms: return "the particles are atoms";
+    case Reason::kEvenSpacing: return "the particles are evenly spaced, as in a simulated liquid";
+    case Reason::kRestSpacing: return "it is half the particles' spacing, which gives the liquid their volume";
+    case Reason::kGrain: return "the particles would show as bumps";
+    case Reason::kVelocity: return "a renderer needs the velocity for motion blur";
   }
   // clang-format on
   return "";
