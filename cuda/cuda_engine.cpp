@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "cloud/cloud.hpp"
 #include "cuda/device_memory.hpp"
 #include "cuda/field_pipeline.hpp"
 #include "cuda/gpu_processor.hpp"
@@ -66,19 +67,21 @@ class CudaEngine final : public Engine, GpuProcessor {
     return measureParticles(particles, extents_, stream);
   }
 
-  void run(const Job& job, cudaStream_t stream, const Progress& progress, MeshOutput& output,
+  void run(const Job& planned, cudaStream_t stream, const Progress& whole, MeshOutput& output,
            MeshInfo& info) override {
     const DeviceScope scope(device_);
     const bool on_device = output.memory() == Memory::kDevice;
-    staged_.channels = job.channels;
+    staged_.channels = planned.channels;
     setStream(stream);
     try {
       MeshOutput& target = on_device ? output : staged_;
+      const auto [job, progress, preparing] = cloud_.prepare(planned, whole, time_stages_);
       if (job.isPlain()) {
         mesh(job, progress, target, info);
       } else {
         sheets_.run(job, progress, time_stages_, target, info);
       }
+      info.stage_ms.field += preparing;
     } catch (...) {
       // The caller may now free what the queued work uses.
       for (cudaStream_t used : {stream, side_.get()}) {
@@ -88,9 +91,9 @@ class CudaEngine final : public Engine, GpuProcessor {
     }
     info.working_bytes = volume_.workingBytes() + field_.workingBytes() + extents_.bytes() +
                          blocks_.bytes() + bricks_.bytes() + groups_.bytes() +
-                         sheets_.workingBytes() + scratchBytes();
+                         sheets_.workingBytes() + cloud_.workingBytes() + scratchBytes();
     if (on_device) return;
-    staged_.download(info, reserveOutput(output, info.vertices, info.triangles, job.channels),
+    staged_.download(info, reserveOutput(output, info.vertices, info.triangles, planned.channels),
                      stream);
   }
 
@@ -119,6 +122,10 @@ class CudaEngine final : public Engine, GpuProcessor {
 
   void findLevel(const Job& job, const Progress& progress, const sheet::ReserveLevel& reserve,
                  const std::function<void()>& use_seeds) override {
+    if (job.cloud.kind != ParticleSurface::kBlobs) {
+      cloud_.findLevel(job, progress, reserve);
+      return use_seeds();
+    }
     Run run = start(job);
     Pipeline& pipeline = begin(run, job, progress);
     untilSlotsSuffice(run, [&] { count(run, pipeline, true); });
@@ -221,6 +228,7 @@ class CudaEngine final : public Engine, GpuProcessor {
   DeviceBuffer groups_;
   DeviceBuffer counters_;
   bool counters_are_zero_ = false;
+  cloud::Cloud cloud_{*this};
   sheet::SheetMesher sheets_{*this};
 };
 

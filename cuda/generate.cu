@@ -25,6 +25,7 @@ template <class Sample, bool Plain>
 __global__ void __launch_bounds__(kThreads)
     generateVolumeKernel(Setting setting, Surface surface, VolumeReader<Sample> reader,
                          IndexBox slab, Output out) {
+  setting.lattice.listed = {};
   if constexpr (Plain) {
     assumePlain(out);
     reader.strides.x = 1;
@@ -54,6 +55,7 @@ __global__ void __launch_bounds__(kThreads)
   if constexpr (Plain) {
     assumePlain(out);
     setting.lattice.shift = {};
+    setting.lattice.listed = {};
     turn = {};
     __builtin_assume((out.vertices.colors != nullptr) == Blends);
   }
@@ -76,8 +78,9 @@ void generateFrom(const Run& run, const VolumeView& volume, const Output& out) {
 
 template <class Field>
 void generateFrom(const Run& run, const FieldView<Field>& field, Turn turn, const Output& out) {
+  const Lattice& lattice = run.setting.lattice;
   const bool plain =
-      isPlain(out.vertices) && run.setting.lattice.shift == Int3{} && turn.count == 1;
+      isPlain(out.vertices) && lattice.shift == Int3{} && !lattice.isListed() && turn.count == 1;
   const auto kernel = !plain                           ? generateFieldKernel<Field, false, true>
                       : out.vertices.colors != nullptr ? generateFieldKernel<Field, true, true>
                                                        : generateFieldKernel<Field, true, false>;

@@ -91,15 +91,14 @@ void GpuProcessor::scan(Tally* items, std::size_t count) {
   });
 }
 
-void GpuProcessor::sort(const sheet::LabelKey* keys, Index count, sheet::LabelKey* sorted,
-                        Index* order) {
-  constexpr const char* kAction = "sort the bricks by label";
+void GpuProcessor::sort(const Key* keys, Index count, int bits, Key* sorted, Index* order) {
+  constexpr const char* kAction = "sort the keys";
   if (count == 0) return;
   Index* indices = indices_.reserve<Index>(count);
   launch(kAction, countUpKernel, blocksFor(count, kThreads), kThreads, stream_, indices, count);
   runWithScratch(kAction, scratch_, [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, sorted, indices, order,
-                                           static_cast<int>(count), 0, 64, stream_);
+                                           static_cast<int>(count), 0, bits, stream_);
   });
 }
 

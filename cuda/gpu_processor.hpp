@@ -1,21 +1,22 @@
-// What the GPU does for a sheet, apart from what needs its engine's pipelines.
+// What the GPU does for a sheet and a cloud, apart from what needs its engine's pipelines.
 #pragma once
 
+#include "cloud/processor.hpp"
 #include "cuda/runtime.hpp"
 #include "cuda/stages.hpp"
-#include "sheet/processor.hpp"
 
 namespace metamarch::gpu {
 
-class GpuProcessor : public sheet::Processor {
+class GpuProcessor : public cloud::Processor {
  public:
   std::unique_ptr<sheet::Buffer> makeBuffer() override;
   void toHost(const void* from, void* to, std::size_t bytes) override;
   void fromHost(const void* from, void* to, std::size_t bytes) override;
   void forEach(const sheet::TeamStage& stage, std::size_t count) override;
   void forEach(const sheet::ItemStage& stage, std::size_t count) override;
+  void forRange(const cloud::Stage& stage, sheet::Index first, sheet::Index end) override;
   void scan(sheet::Tally* items, std::size_t count) override;
-  void sort(const sheet::LabelKey* keys, sheet::Index count, sheet::LabelKey* sorted,
+  void sort(const Key* keys, sheet::Index count, int bits, Key* sorted,
             sheet::Index* order) override;
   void finish() override;
 

@@ -27,13 +27,18 @@ target_sources(metamarch PRIVATE
   plan/write_tape.cpp
   sheet/part_names.cpp
   sheet/sheet.cpp
+  cloud/cloud.cpp
+  cloud/fields.cpp
+  cloud/workspace.cpp
   cpu/bins.cpp
   cpu/classify_field.cpp
   cpu/classify_solids.cpp
   cpu/classify_volume.cpp
+  cpu/cloud_stages.cpp
   cpu/cpu_engine.cpp
   cpu/cpu_processor.cpp
   cpu/field_vertices.cpp
+  cpu/radix_sort.cpp
   cpu/sheet_stages.cpp
   cpu/solid_tree.cpp
   cpu/triangles.cpp
@@ -44,6 +49,9 @@ endif()
 
 # Only explicit mulAdd calls may fuse: two bricks must round the samples they share alike.
 target_compile_options(metamarch PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+# Nothing reads errno or the floating-point flags, and without them loops can be vectorised.
+set_source_files_properties(cpu/cloud_stages.cpp TARGET_DIRECTORY metamarch
+  PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
 # Vectors are kept in structs, which those of unknown length cannot be; Arm uses NEON. SSSE3 has no
 # population count, and the later AVX-512 extensions add nothing that these kernels use.
 set(unused_targets HWY_SVE HWY_SVE2 HWY_SVE_256 HWY_SVE2_128 HWY_RVV HWY_SSSE3 HWY_AVX3_DL)

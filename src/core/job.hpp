@@ -131,6 +131,15 @@ struct LabelSource {
   double value_offset;
 };
 
+/// How particles make their surface. For all but blobs, src/cloud finds it.
+struct CloudSurface {
+  ParticleSurface kind = ParticleSurface::kBlobs;
+  Vec3 origin{};   ///< The particles'.
+  int passes = 0;  ///< Of smoothing a fluid's density.
+  double probe = 0;
+  double largest_radius = 0;  ///< Of the atoms.
+};
+
 struct Job {
   Setting setting;
   std::variant<VolumeSource, ElementSource<Ball>, ElementSource<Shape>, SolidSource, ParticleSource>
@@ -139,11 +148,13 @@ struct Job {
   Finishing finishing{};
   std::optional<Setting> negative{};  ///< For the second part of Inside::kBoth.
   std::optional<LabelSource> labels{};
+  CloudSurface cloud{};
 
   /// Whether the back end's own marching cubes is all that it needs.
   bool isPlain() const {
     return finishing.method == Method::kCubes && finishing.smooth == 0 &&
-           !finishing.skips_unknown && !negative && !labels;
+           !finishing.skips_unknown && !negative && !labels &&
+           cloud.kind == ParticleSurface::kBlobs;
   }
 };
 

@@ -13,7 +13,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/host_device.hpp"
+#include "core/key_index.hpp"
 
 namespace metamarch {
 
@@ -74,6 +74,9 @@ struct Lattice {
   /// What takes a sample's index to the coordinates in which a field is evaluated. It lets grids of
   /// different extents round a field alike, at the samples that they have in common.
   Int3 shift{};
+  /// Where particles leave most of the grid empty, only the blocks that they reach exist. These are
+  /// their keys, and a block's index is its place among them.
+  KeyIndex listed{};
 
   static Lattice of(Int3 dims, bool closed) {
     const int border = closed ? 1 : 0;
@@ -81,16 +84,27 @@ struct Lattice {
     return {dims, {blocks(dims.x), blocks(dims.y), blocks(dims.z)}, border};
   }
 
-  METAMARCH_HD std::uint32_t blockCount() const { return blocks.x * blocks.y * blocks.z; }
+  METAMARCH_HD bool isListed() const { return listed.keys != nullptr; }
 
-  METAMARCH_HD std::uint32_t blockIndex(Int3 block) const {
+  METAMARCH_HD std::uint32_t blockCount() const {
+    return isListed() ? listed.count : blocks.x * blocks.y * blocks.z;
+  }
+
+  METAMARCH_HD std::uint32_t keyOf(Int3 block) const {
     return (block.z * blocks.y + block.y) * blocks.x + block.x;
   }
 
-  METAMARCH_HD Int3 blockAt(std::uint32_t index) const { return unflatten(index, blocks); }
+  METAMARCH_HD std::uint32_t blockIndex(Int3 block) const {
+    return isListed() ? listed.countBelow(keyOf(block)) : keyOf(block);
+  }
+
+  METAMARCH_HD Int3 blockAt(std::uint32_t index) const {
+    return unflatten(isListed() ? static_cast<std::uint32_t>(listed.keys[index]) : index, blocks);
+  }
 
   METAMARCH_HD bool hasBlock(Int3 block) const {
-    return block.x < blocks.x && block.y < blocks.y && block.z < blocks.z;
+    return block.x < blocks.x && block.y < blocks.y && block.z < blocks.z &&
+           (!isListed() || listed.find(keyOf(block)) != listed.count);
   }
 
   /// The grid index of a brick's first sample. It is -1 in the border.

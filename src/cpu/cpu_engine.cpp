@@ -12,6 +12,7 @@
 #include "base/host_memory.hpp"
 #include "base/parallel.hpp"
 #include "base/stopwatch.hpp"
+#include "cloud/cloud.hpp"
 #include "core/layout.hpp"
 #include "cpu/cpu_processor.hpp"
 #include "cpu/stages.hpp"
@@ -50,17 +51,20 @@ class CpuEngine final : public Engine, CpuProcessor {
     return extent;
   }
 
-  void run(const Job& job, CUstream_st*, const Progress& progress, MeshOutput& output,
+  void run(const Job& planned, CUstream_st*, const Progress& whole, MeshOutput& output,
            MeshInfo& info) override {
     requireHost(output.memory());
+    const auto [job, progress, preparing] = cloud_.prepare(planned, whole, time_stages_);
     if (job.isPlain()) {
       mesh(job, progress, info, [&] {
-        const MeshBuffers out = reserveOutput(output, info.vertices, info.triangles, job.channels);
+        const MeshBuffers out =
+            reserveOutput(output, info.vertices, info.triangles, planned.channels);
         return Destination{VertexArrays::of(out), out.attributes, out.triangles};
       });
     } else {
       sheets_.run(job, progress, time_stages_, output, info);
     }
+    info.stage_ms.field += preparing;
     info.working_bytes = workingBytes();
   }
 
@@ -69,6 +73,10 @@ class CpuEngine final : public Engine, CpuProcessor {
 
   void findLevel(const Job& job, const Progress& progress, const sheet::ReserveLevel& reserve,
                  const std::function<void()>& use_seeds) override {
+    if (job.cloud.kind != ParticleSurface::kBlobs) {
+      cloud_.findLevel(job, progress, reserve);
+      return use_seeds();
+    }
     MeshInfo info;
     mesh(job, progress, info, [&] {
       std::size_t seeds = 0;
@@ -244,7 +252,8 @@ class CpuEngine final : public Engine, CpuProcessor {
 
   std::size_t workingBytes() const {
     std::size_t bytes = bins_.bytes() + tree_.bytes() + bytesHeld(balls_) + bytesHeld(crossed_) +
-                        bytesHeld(surface_.blocks) + sheets_.workingBytes();
+                        bytesHeld(surface_.blocks) + sheets_.workingBytes() +
+                        cloud_.workingBytes() + scratchBytes();
     for (const ThreadStorage& storage : surface_.threads) {
       bytes += bytesHeld(storage.bricks) + bytesHeld(storage.elements) + bytesHeld(storage.words) +
                bytesHeld(storage.items);
@@ -259,6 +268,7 @@ class CpuEngine final : public Engine, CpuProcessor {
   SolidTree tree_;
   Surface surface_;
   std::vector<std::uint32_t> crossed_;  ///< The blocks with any of the surface.
+  cloud::Cloud cloud_{*this};
   sheet::SheetMesher sheets_{*this};
 };
 

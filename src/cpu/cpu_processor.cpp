@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
 #include <utility>
 
 #include "base/host_memory.hpp"
+#include "cpu/cloud_stages.hpp"
 #include "cpu/sheet_stages.hpp"
 
 namespace metamarch::cpu {
@@ -65,17 +65,22 @@ void CpuProcessor::forEach(const sheet::ItemStage& stage, std::size_t count) {
   pool_.run([&] { parallelFor((count + run - 1) / run, part); });
 }
 
+void CpuProcessor::forRange(const cloud::Stage& stage, sheet::Index first, sheet::Index end) {
+  const auto part = [&](std::size_t from, std::size_t to) {
+    runStage(stage, first + from, first + to);
+  };
+  pool_.run([&] { parallelRanges(end - first, 64, part); });
+}
+
 void CpuProcessor::scan(sheet::Tally* items, std::size_t count) {
   sheet::Tally total{};
   for (std::size_t i = 0; i < count; ++i) total = total + std::exchange(items[i], total);
   items[count] = total;
 }
 
-void CpuProcessor::sort(const sheet::LabelKey* keys, sheet::Index count, sheet::LabelKey* sorted,
+void CpuProcessor::sort(const Key* keys, sheet::Index count, int bits, Key* sorted,
                         sheet::Index* order) {
-  std::iota(order, order + count, 0);
-  std::ranges::stable_sort(order, order + count, {}, [keys](sheet::Index i) { return keys[i]; });
-  std::transform(order, order + count, sorted, [keys](sheet::Index i) { return keys[i]; });
+  pool_.run([&] { sort_(keys, count, bits, sorted, order); });
 }
 
 VolumeSource CpuProcessor::resident(const VolumeSource& volume, Int3) {

@@ -30,7 +30,7 @@ FieldGrid gridOfSamples(const Box& box, const Vec3& origin, int samples) {
 }
 
 /// The whole multiples of `cell` that cover the box.
-FieldGrid gridOfCells(const Box& box, const Vec3& origin, double cell) {
+FieldGrid gridOfCells(const Box& box, const Vec3& origin, double cell, bool sparse) {
   Grid grid{};
   Vec3 anchor{};
   std::array<int, 3> shift{};
@@ -45,8 +45,9 @@ FieldGrid gridOfCells(const Box& box, const Vec3& origin, double cell) {
                       showCount(kMaxAxisSamples) + " samples on an axis",
                   {{Parameter::kCell}, {Parameter::kBounds}});
     }
+    const bool stays = sparse && 2 * first <= kAnchorCells && -2 * last <= kAnchorCells;
     const double zero =
-        kAnchorCells * std::round((first + last) / 2 / kAnchorCells) + 0.0;  // No -0.
+        stays ? 0 : kAnchorCells * std::round((first + last) / 2 / kAnchorCells) + 0.0;  // No -0.
     grid.dims[axis] = std::max(static_cast<int>(last - first) + 1, 2);
     grid.transform[axis][axis] = cell;
     grid.transform[axis][3] = first * cell;
@@ -57,9 +58,12 @@ FieldGrid gridOfCells(const Box& box, const Vec3& origin, double cell) {
 }
 
 /// The box is relative to `origin`.
-FieldGrid gridOver(const Box& box, const Vec3& origin, const MeshOptions& options) {
-  return options.cell ? gridOfCells(box, origin, *options.cell)
-                      : gridOfSamples(box, origin, options.samples);
+FieldGrid gridOver(const Box& box, const Vec3& origin, const MeshOptions& options,
+                   bool sparse = false) {
+  FieldGrid field = options.cell ? gridOfCells(box, origin, *options.cell, sparse)
+                                 : gridOfSamples(box, origin, options.samples);
+  field.sparse = sparse;
+  return field;
 }
 
 /// The distance from the nearest element within which an inverse-square surface lies.
@@ -106,20 +110,28 @@ FieldGrid sceneGrid(const Scene& scene, const MeshOptions& options) {
   return gridOver(bounds ? *bounds : fitScene(scene, level), {}, options);
 }
 
+double reachOf(double radius, const MeshOptions& options) {
+  if (options.surface == ParticleSurface::kBlobs) return kParticleReach * radius;
+  // A probe leaves nothing outside the atoms' convex hull.
+  if (options.surface == ParticleSurface::kMolecular) return 1.02 * radius;
+  // Only a heap of particles reaches further than 4 radii. With cells, empty space costs nothing.
+  return options.cell ? 8 * std::max(radius, *options.cell) : 4 * radius;
+}
+
 FieldGrid particleGrid(const Particles& particles, const ParticleExtent& extent,
                        const MeshOptions& options) {
   Box box = kUnitBox;
   if (const std::optional<Box>& bounds = options.bounds ? options.bounds : particles.bounds) {
     box = {difference(bounds->min, particles.origin), difference(bounds->max, particles.origin)};
   } else if (extent.radius > 0) {
-    const double reach = kParticleReach * extent.radius;
+    const double reach = reachOf(extent.radius, options);
     box = {{extent.min.x - reach, extent.min.y - reach, extent.min.z - reach},
            {extent.max.x + reach, extent.max.y + reach, extent.max.z + reach}};
   }
   if (options.cell && needsExtent(particles, options) && extent.radius == 0) {
     box = {};  // A frame with no particles, whatever the size of a cell.
   }
-  return gridOver(box, particles.origin, options);
+  return gridOver(box, particles.origin, options, true);
 }
 
 ParticleExtent extentOf(const ParticleArrays& particles) {

@@ -18,12 +18,14 @@ struct FieldGrid {
   Vec3 zero;  ///< In the source's own coordinates, which for particles start at their origin.
   Int3 shift;
   std::optional<Vec3> anchor;  ///< `zero` in the world, if it is fixed there.
+  bool sparse = false;         ///< Its empty blocks may cost nothing.
 
   double cell() const { return grid.transform[0][0]; }
 };
 
 /// With a given cell, zero is at the multiple of this many cells that is nearest the grid's middle:
-/// near enough for float32, and at the world's own zero for most grids.
+/// near enough for float32, and at the world's own zero for most grids. A sparse grid keeps it
+/// there while any part of the grid is that near, so that a stray particle does not move it.
 inline constexpr int kAnchorCells = 4096;
 
 /// Keeps rounding from adding a layer beyond a side that lies on a layer of samples, in cells.
@@ -38,6 +40,9 @@ FieldGrid sceneGrid(const Scene& scene, const MeshOptions& options);
 inline bool needsExtent(const Particles& particles, const MeshOptions& options) {
   return !particles.bounds && !options.bounds;
 }
+
+/// How far the surface may lie from the centre of a particle of this radius.
+double reachOf(double radius, const MeshOptions& options);
 
 FieldGrid particleGrid(const Particles& particles, const ParticleExtent& extent,
                        const MeshOptions& options);

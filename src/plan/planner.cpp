@@ -21,12 +21,22 @@ bool isSolids(const Source& source) {
   return scene != nullptr && scene->kind == SceneKind::kSolids;
 }
 
+ParticleSurface surfaceOf(const Source& source, const MeshOptions& options) {
+  return std::holds_alternative<Particles>(source) ? options.surface : ParticleSurface::kBlobs;
+}
+
 void validateAll(const Source& source, const MeshOptions& options) {
   validate(options);
   std::visit([](const auto& kind) { validate(kind); }, source);
   if (options.labels && !std::holds_alternative<Volume>(source)) {
     throw Error(Error::Kind::kInvalidInput, "only a volume can have labels",
                 {{Parameter::kLabels}});
+  }
+  if (surfaceOf(source, options) != ParticleSurface::kBlobs &&
+      (options.level || options.inside != Inside::kAbove)) {
+    throw Error(Error::Kind::kInvalidInput,
+                "of the particles' surfaces, only blobs have a level and a choice of side",
+                {{Parameter::kSurface, "blobs"}});
   }
   if (options.inside == Inside::kBoth && isSolids(source)) {
     throw Error(Error::Kind::kInvalidInput, "solids have only one inside", {{Parameter::kInside}});
@@ -70,19 +80,20 @@ Setting negativeOf(Setting setting, const Source& source, const MeshOptions& opt
 
 Finishing finishingOf(const Source& source, const MeshOptions& options, const Grid& grid) {
   const bool sampled = std::holds_alternative<Volume>(source);
+  const int smooth = surfaceOf(source, options) == ParticleSurface::kFluid ? 0 : options.smooth;
   Finishing finishing{.method = methodOf(source, options),
-                      .smooth = options.smooth,
+                      .smooth = smooth,
                       .skips_unknown = sampled && options.unknown == Unknown::kSkip,
                       .labelled = options.labels.has_value(),
-                      .exact_normals = !sampled && options.smooth == 0};
+                      .exact_normals = !sampled && smooth == 0};
   const Vec3 spacing = spacingOf(grid.transform);
   finishing.cell = toFloat(scaled(spacing, 1 / std::ranges::min(spacing)));
   return finishing;
 }
 
 Setting settingOf(const Grid& grid, const MeshOptions& options, const Level& level, Inside side,
-                  MeshInfo& info) {
-  validate(grid);
+                  MeshInfo& info, bool sparse = false) {
+  validate(grid, sparse);
   info.grid = grid;
   info.origin = outputOrigin(grid);
   return {Lattice::of(toInt3(grid.dims), !options.open), level, placementOf(grid, side)};
@@ -90,7 +101,8 @@ Setting settingOf(const Grid& grid, const MeshOptions& options, const Level& lev
 
 Setting settingOf(const FieldGrid& field, const MeshOptions& options, double level, Inside side,
                   MeshInfo& info) {
-  Setting setting = settingOf(field.grid, options, fieldLevel(level, side), side, info);
+  Setting setting =
+      settingOf(field.grid, options, fieldLevel(level, side), side, info, field.sparse);
   if (field.anchor) {
     info.origin = *field.anchor;
     setting.lattice.shift = field.shift;
@@ -114,6 +126,11 @@ Volume boundedBy(const Volume& volume, const MeshOptions& options) {
   return options.bounds ? cropToBox(volume, *options.bounds) : volume;
 }
 
+ParticleArrays asUsed(ParticleArrays arrays, const MeshOptions& options) {
+  if (options.surface == ParticleSurface::kFluid) arrays.radii = nullptr;
+  return arrays;
+}
+
 Grid gridFor(const Scene& scene, const MeshOptions& options) {
   return sceneGrid(scene, options).grid;
 }
@@ -128,19 +145,24 @@ Grid gridFor(const Particles& particles, const MeshOptions& options) {
   if (particles.memory != Memory::kHost) {
     throw Error(Error::Kind::kInvalidInput, "gridOf needs bounds for particles on the device");
   }
-  return particleGrid(particles, extentOf(ParticleArrays::of(particles)), options).grid;
+  return particleGrid(particles, extentOf(asUsed(ParticleArrays::of(particles), options)), options)
+      .grid;
 }
 
 Job planParticles(const Particles& particles, const MeshOptions& options, Engine& engine,
                   CUstream_st* stream, MeshInfo& info) {
-  const ParticleArrays arrays = engine.adopt(particles, stream);
-  const ParticleExtent extent =
-      needsExtent(particles, options) ? engine.measure(arrays, stream) : ParticleExtent{};
+  const ParticleArrays arrays = asUsed(engine.adopt(particles, stream), options);
+  const bool measured =
+      needsExtent(particles, options) || options.surface == ParticleSurface::kMolecular;
+  const ParticleExtent extent = measured ? engine.measure(arrays, stream) : ParticleExtent{};
   const FieldGrid field = particleGrid(particles, extent, options);
+  const double level =
+      options.surface == ParticleSurface::kBlobs ? options.level.value_or(kParticleThreshold) : 0;
   return {
-      settingOf(field, options, options.level.value_or(kParticleThreshold), options.inside, info),
-      ParticleSource{arrays, field.zero, field.cell()},
-      {}};
+      .setting = settingOf(field, options, level, options.inside, info),
+      .source = ParticleSource{arrays, field.zero, field.cell()},
+      .channels = {},
+      .cloud = {options.surface, particles.origin, options.smooth, options.probe, extent.radius}};
 }
 
 Job planVolume(const Volume& whole, const MeshOptions& options, MeshInfo& info) {
@@ -170,7 +192,7 @@ Grid gridOf(const Source& source, const MeshOptions& options) {
   validateAll(source, options);
   if (hasBothSigns(options)) return gridOf(source, forSign(source, options, false));
   const Grid grid = std::visit([&](const auto& kind) { return gridFor(kind, options); }, source);
-  validate(grid);
+  validate(grid, std::holds_alternative<Particles>(source));
   return grid;
 }
 

@@ -46,6 +46,13 @@ std::string describe(const std::array<int, 3>& dims) {
          std::to_string(dims[2]);
 }
 
+void checkSamples(const std::array<int, 3>& dims, double in_use) {
+  if (in_use <= kMaxGridSamples) return;
+  throw Error(Error::Kind::kTooLarge,
+              "a grid of " + describe(dims) + " is past the limit of 2^38 samples; use fewer",
+              {{Parameter::kSamples}, {Parameter::kCell}, {Parameter::kBounds}});
+}
+
 }  // namespace
 
 void validate(const Scene& scene) {
@@ -108,25 +115,30 @@ void validate(const MeshOptions& options) {
                     std::to_string(options.smooth),
                 {{Parameter::kSmooth}});
   }
+  if (!(options.probe >= 0 && options.probe <= kLargestCell)) {
+    throw Error(Error::Kind::kInvalidInput, "the probe's radius must be from 0 to 1e30",
+                {{Parameter::kProbe}});
+  }
   if (options.edges && options.method == Method::kDual) {
     throw Error(Error::Kind::kInvalidInput,
                 "the dual method's vertices are not on the grid's edges", {{Parameter::kMethod}});
   }
 }
 
-void validate(const Grid& grid) {
+void checkSamplesInUse(const Lattice& lattice) {
+  const std::array dims{lattice.dims.x, lattice.dims.y, lattice.dims.z};
+  checkSamples(dims, lattice.isListed() ? std::pow(kBlockCells, 3) * lattice.blockCount()
+                                        : 1.0 * dims[0] * dims[1] * dims[2]);
+}
+
+void validate(const Grid& grid, bool sparse) {
   const auto [least, most] = std::ranges::minmax(grid.dims);
   if (least < 2 || most > kMaxAxisSamples) {
     throw Error(least < 2 ? Error::Kind::kInvalidInput : Error::Kind::kTooLarge,
                 "a grid needs from 2 to " + std::to_string(kMaxAxisSamples) +
                     " samples on each axis, not " + describe(grid.dims));
   }
-  if (1.0 * grid.dims[0] * grid.dims[1] * grid.dims[2] > kMaxGridSamples) {
-    throw Error(
-        Error::Kind::kTooLarge,
-        "a grid of " + describe(grid.dims) + " is past the limit of 2^38 samples; use fewer",
-        {{Parameter::kSamples}, {Parameter::kCell}, {Parameter::kBounds}});
-  }
+  if (!sparse) checkSamples(grid.dims, 1.0 * grid.dims[0] * grid.dims[1] * grid.dims[2]);
   require(std::ranges::all_of(grid.transform, [](const auto& row) { return allFinite(row); }),
           "the grid's position and spacing must be finite");
   const Matrix axes = transposed(linearPart(grid.transform));

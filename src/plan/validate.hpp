@@ -1,6 +1,7 @@
 // The rules and limits for sources and options. Each function throws Error, naming the cause.
 #pragma once
 
+#include "core/lattice.hpp"
 #include "metamarch/mesher.hpp"
 
 namespace metamarch {
@@ -14,6 +15,9 @@ void validate(const Volume& volume);
 void validate(const MeshOptions& options);
 
 /// A grid must be small enough to index, and its cells must be something float32 can describe.
-void validate(const Grid& grid);
+/// A `sparse` one, which particles may leave mostly empty, has its size checked by what follows.
+void validate(const Grid& grid, bool sparse = false);
+
+void checkSamplesInUse(const Lattice& lattice);
 
 }  // namespace metamarch

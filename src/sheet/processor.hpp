@@ -63,8 +63,8 @@ class Processor {
   /// Replaces each of `count` items by the sum of those before it, and puts the total after them.
   virtual void scan(Tally* items, std::size_t count) = 0;
 
-  /// A stable sort. `order` gets each sorted key's old index.
-  virtual void sort(const LabelKey* keys, Index count, LabelKey* sorted, Index* order) = 0;
+  /// A stable sort of keys that have this many bits. `order` gets each sorted key's old index.
+  virtual void sort(const Key* keys, Index count, int bits, Key* sorted, Index* order) = 0;
 
   /// Waits for the queued work.
   virtual void finish() = 0;

@@ -172,7 +172,7 @@ void Sheet::findLabels(const Job& job, int layer, const Progress& progress) {
   auto* patch_of_seed = reserve<Index>(kPatchOfSeed, seeds);
   auto* parts_before = reserve<Tally>(kOutputs, seeds);
   const auto count = static_cast<Index>(seeds);
-  processor_.sort(find.keys, count, keys, seed_of_patch);
+  processor_.sort(find.keys, count, 64, keys, seed_of_patch);
   processor_.forEach(MarkParts{count, keys, seed_of_patch, patch_of_seed, parts_before}, seeds);
   processor_.scan(parts_before, seeds);
   fillPatches({{},

@@ -13,11 +13,13 @@ metamarch_add_test(mesher_test
   dual_test.cpp
   field_test.cpp
   fixtures_test.cpp
+  fluid_test.cpp
   grid_test.cpp
   keys_test.cpp
   labels_test.cpp
   layout_test.cpp
   limits_test.cpp
+  molecule_test.cpp
   output_test.cpp
   particles_test.cpp
   signs_and_gaps_test.cpp
