@@ -28,7 +28,7 @@ target_sources(metamarch PRIVATE
   particles/bgeo.cpp particles/lammps.cpp
   particles/atoms.cpp particles/column_roles.cpp particles/mmcif.cpp particles/particle_columns.cpp
   particles/pdb.cpp particles/ply.cpp particles/table.cpp particles/table_cells.cpp
-  particles/table_columns.cpp particles/table_layout.cpp particles/xyz.cpp
+  particles/table_columns.cpp particles/table_layout.cpp particles/wanted_arrays.cpp particles/xyz.cpp
   scene/format_scene.cpp scene/json_syntax.cpp
   scene/json_value.cpp scene/parse_scene.cpp
   volume/cube.cpp volume/data_files.cpp volume/gather.cpp volume/metaimage.cpp volume/mrc.cpp

@@ -5,18 +5,6 @@
 #include "io/reader.hpp"
 
 namespace metamarch::io {
-namespace {
-
-std::string listOf(std::span<const std::string> names) {
-  constexpr std::size_t kMostListed = 20;
-  std::string list;
-  for (const std::string& name : names.first(std::min(names.size(), kMostListed)))
-    list.append(list.empty() ? "" : ", ").append(quote(name));
-  return list + (names.size() > kMostListed ? " and more" : "");
-}
-
-}  // namespace
-
 std::size_t chooseArray(std::span<const std::string> names, const ReadOptions& options,
                         std::size_t usual) {
   if (options.array.empty()) return usual;

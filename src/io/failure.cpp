@@ -36,4 +36,12 @@ std::string quote(std::string_view text) {
   return result + (text.size() > kMaxLength ? "...'" : "'");
 }
 
+std::string listOf(std::span<const std::string> names) {
+  constexpr std::size_t kMostListed = 20;
+  std::string list;
+  for (const std::string& name : names.first(std::min(names.size(), kMostListed)))
+    list.append(list.empty() ? "" : ", ").append(quote(name));
+  return list + (names.size() > kMostListed ? " and more" : "");
+}
+
 }  // namespace metamarch::io

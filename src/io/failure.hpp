@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,5 +23,8 @@ std::uint64_t saturatingProduct(std::uint64_t a, std::uint64_t b);
 
 /// A piece of a file for a message: in quotes, short, and without control characters.
 std::string quote(std::string_view text);
+
+/// The first of the names, each in quotes.
+std::string listOf(std::span<const std::string> names);
 
 }  // namespace metamarch::io

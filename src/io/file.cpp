@@ -73,7 +73,8 @@ auto File::attempt(const Work& work) const {
   }
 }
 
-File::File(const std::filesystem::path& path, const ReadOptions& options)
+File::File(const std::filesystem::path& path, const ReadOptions& options,
+           const WantedArrays& wanted)
     : paths_{headerFor(path, options)}, options_(options) {
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
     paths_[0] = attempt([&] {
@@ -84,7 +85,7 @@ File::File(const std::filesystem::path& path, const ReadOptions& options)
   }
   const Bytes bytes = attempt([&] { return Bytes::map(paths_[0]); });
   mapping_ = std::shared_ptr<const MappedFile>(bytes.owner(), bytes.file());
-  reader_ = attempt([&] { return openAny({paths_[0], bytes, options}); });
+  reader_ = attempt([&] { return openAny({paths_[0], bytes, options, wanted}); });
   paths_.insert(paths_.end(), reader_.data_files.begin(), reader_.data_files.end());
 }
 

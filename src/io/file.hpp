@@ -10,7 +10,8 @@ namespace metamarch::io {
 /// Every failure is an Error, and every warning a text, that starts with the file's name.
 class File {
  public:
-  File(const std::filesystem::path& path, const ReadOptions& options);
+  File(const std::filesystem::path& path, const ReadOptions& options,
+       const WantedArrays& wanted = {});
 
   std::string_view format() const { return reader_.format; }
   bool isSegmentation() const { return reader_.view_layers != nullptr; }

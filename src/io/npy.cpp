@@ -1,5 +1,6 @@
 // NumPy's .npy, versions 1 to 3 (numpy.lib.format): a volume, or N x 3 or N x 4 particles.
 #include <algorithm>
+#include <map>
 
 #include "io/failure.hpp"
 #include "io/particles/particle_columns.hpp"
@@ -70,32 +71,57 @@ Array readHeader(const Bytes& file) {
   return array;
 }
 
-Reader openParticles(const Array& array) {
+Array readArray(const Bytes& file) {
+  Array array = readHeader(file);
+  parseType(array.type_text, array);
+  return array;
+}
+
+/// Of an array with one or two axes.
+Column columnOfArray(const Array& array, std::size_t index) {
   const std::size_t size = sizeOf(array.scalar);
   const std::uint64_t count = array.shape[0];
-  const std::uint64_t width = array.shape[1];
+  const std::uint64_t width = array.shape.size() > 1 ? array.shape[1] : 1;
   checkPromise(saturatingProduct(count, width * size), array.data.size(), "bytes of particles");
-  const auto column = [&](std::size_t i) {
-    return Column{array.data.data() + i * size * (array.fortran_order ? count : 1),
-                  size * (array.fortran_order ? 1 : width), array.scalar, array.big_endian};
-  };
-  ParticleColumns columns{count, {column(0), column(1), column(2)}};
-  if (width == 4) columns.radius = column(3);
-  ParsedFrame frame = particlesFrom(columns);
-  return readerOf({std::move(frame)});
+  return {array.data.data() + index * size * (array.fortran_order ? count : 1),
+          size * (array.fortran_order ? 1 : width), array.scalar, array.big_endian};
+}
+
+Reader openParticles(const Array& array, const WantedArrays& wanted,
+                     std::span<const NpyBeside> others) {
+  const auto column = [&](std::size_t i) { return columnOfArray(array, i); };
+  ParticleColumns columns{array.shape[0], {column(0), column(1), column(2)}};
+  if (array.shape[1] == 4) columns.radius = column(3);
+  std::map<const NpyBeside*, Array> read;
+  for (const NpyBeside& other : others) {
+    const std::vector<std::uint64_t>& shape = other.shape;
+    if (shape.empty() || shape.size() > 2 || shape[0] != columns.count) continue;
+    columns.adopt(other.name, shape.size() > 1 ? shape[1] : 1, wanted, [&](std::size_t i) {
+      if (!read.contains(&other)) read[&other] = readArray(other.contents());
+      return columnOfArray(read[&other], i);
+    });
+  }
+  return readerOf({particlesFrom(columns)});
 }
 
 }  // namespace
 
 std::vector<std::uint64_t> shapeOfNpy(const Bytes& bytes) {
-  return readHeader(bytes).shape;
+  const Array array = readHeader(bytes);
+  const std::size_t kind = array.type_text.find_first_not_of("'\"<>|=");
+  const bool numbers =
+      kind != std::string_view::npos && isOneOf(array.type_text.substr(kind, 1), "b u i f");
+  return numbers ? array.shape : std::vector<std::uint64_t>();
 }
 
 Reader openNpy(const OpenFile& file) {
-  Array array = readHeader(file.bytes);
-  parseType(array.type_text, array);
+  return openNpyAmong(file, {});
+}
+
+Reader openNpyAmong(const OpenFile& file, std::span<const NpyBeside> others) {
+  Array array = readArray(file.bytes);
   if (array.shape.size() == 2 && (array.shape[1] == 3 || array.shape[1] == 4)) {
-    return openParticles(array);
+    return openParticles(array, file.wanted, others);
   }
   if (array.shape.size() > 3) std::erase(array.shape, 1);  // Axes for a batch or a channel.
   if (array.shape.size() != 3 && array.shape.size() != 4) {

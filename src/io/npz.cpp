@@ -7,6 +7,7 @@
 #include "io/failure.hpp"
 #include "io/inflate.hpp"
 #include "io/reader.hpp"
+#include "io/text.hpp"
 
 namespace metamarch::io {
 namespace {
@@ -88,16 +89,21 @@ Bytes contentsOf(const Member& member) {
   return bytes;
 }
 
-/// A volume before particles, and then the largest.
-std::pair<int, std::uint64_t> rankOf(const Member& member) {
+NpyBeside describe(const Member& member) {
   constexpr std::size_t kLongestHeader = 4096;
   const Bytes start =
       member.deflated ? Bytes(unpackStart(member.stored.view(), kLongestHeader, Wrapping::kNone))
                       : member.stored;
-  std::vector<std::uint64_t> shape = shapeOfNpy(start);
+  return {member.name, shapeOfNpy(start), [&member] { return contentsOf(member); }};
+}
+
+/// A volume before particles, positions before whatever else they have, and then the largest.
+std::pair<int, std::uint64_t> rankOf(const NpyBeside& array, std::uint64_t size) {
+  std::vector<std::uint64_t> shape = array.shape;
   const bool particles = shape.size() == 2 && (shape[1] == 3 || shape[1] == 4);
+  const bool placed = isOneOf(keyOf(array.name), "x p xyz pos position positions points coords");
   std::erase(shape, 1);
-  return {shape.size() == 3 ? 3 : shape.size() == 4 ? 2 : particles ? 1 : 0, member.size};
+  return {shape.size() == 3 ? 4 : shape.size() == 4 ? 3 : particles ? 1 + placed : 0, size};
 }
 
 }  // namespace
@@ -107,15 +113,17 @@ Reader openNpz(const OpenFile& file) {
   if (members.empty()) fail("it holds no arrays");
   std::vector<std::string> names;
   std::vector<std::pair<int, std::uint64_t>> ranks;
+  std::vector<NpyBeside> others;
   for (const Member& member : members) {
     names.push_back(member.name);
-    ranks.push_back(rankOf(member));
+    ranks.push_back(rankOf(others.emplace_back(describe(member)), member.size));
   }
   const std::size_t chosen =
       chooseArray(names, file.options, std::ranges::max_element(ranks) - ranks.begin());
+  others.erase(others.begin() + static_cast<std::ptrdiff_t>(chosen));
   try {
-    return withArrays(openNpy({file.path, contentsOf(members[chosen]), file.options}), names,
-                      chosen, file.options);
+    const OpenFile inner{file.path, contentsOf(members[chosen]), file.options, file.wanted};
+    return withArrays(openNpyAmong(inner, others), names, chosen, file.options);
   } catch (const Error& error) {
     throw error.at("the array " + quote(names[chosen]));
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/bytes.hpp"
+#include "io/particles/wanted_arrays.hpp"
 #include "metamarch/io.hpp"
 #include "metamarch/mesher.hpp"
 
@@ -16,6 +17,7 @@ struct OpenFile {
   std::filesystem::path path;
   Bytes bytes;
   ReadOptions options;
+  WantedArrays wanted{};
 };
 
 /// A FileFrame whose warnings keep their remedies.
@@ -25,6 +27,8 @@ struct ParsedFrame {
   std::string world{};
   std::vector<Warning> warnings{};
   std::vector<Segment> segments{};
+  std::vector<std::string> arrays{};  ///< All that particles could carry.
+  bool atoms = false;                 ///< Whether their radii are those of their elements.
 };
 
 struct Reader {
@@ -65,8 +69,17 @@ bool isDicomFile(const std::filesystem::path& path);
 /// several.
 std::optional<std::filesystem::path> onlySeriesIn(const std::filesystem::path& folder);
 
-/// Of a .npy file, from its header alone.
+/// Of a .npy file, from its header alone. Empty unless it holds numbers.
 std::vector<std::uint64_t> shapeOfNpy(const Bytes& bytes);
+
+/// Another array of the same .npz file, which may hold something for each particle.
+struct NpyBeside {
+  std::string name;
+  std::vector<std::uint64_t> shape;
+  std::function<Bytes()> contents;
+};
+
+Reader openNpyAmong(const OpenFile& file, std::span<const NpyBeside> others);
 
 /// ".pdb1", ".pdb2" and so on.
 bool isAssemblyName(std::string_view extension);

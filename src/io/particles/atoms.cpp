@@ -58,11 +58,22 @@ void Atoms::add(const Vec3& position, int atomic_number,
   for (int i = 0; roles_.color && i < 3; ++i) color[i] = number((*roles_.color)[i]);
   table_.insert(table_.end(),
                 {position[0], position[1], position[2], radius, color[0], color[1], color[2]});
+  for (const std::size_t column : carried_) table_.push_back(number(column));
+}
+
+bool Conformers::keeps(const std::string& residue, std::string_view kind, std::string_view atom,
+                       std::string_view letter) {
+  First& first =
+      residues_.try_emplace(residue, First{std::string(letter), std::string(kind)}).first->second;
+  // Another conformer counts only for an atom that the first has no place for.
+  return kind == first.kind && (first.atoms.emplace(atom).second || letter == first.letter);
 }
 
 ParsedFrame Atoms::toFrame() const {
-  const auto column = [&](std::size_t index) { return columnOf(table_, kWidth, index); };
-  ParticleColumns columns{table_.size() / kWidth, {column(0), column(1), column(2)}};
+  const std::size_t width = kWidth + carried_.size();
+  const auto column = [&](std::size_t index) { return columnOf(table_, width, index); };
+  ParticleColumns columns{table_.size() / width, {column(0), column(1), column(2)}};
+  columns.adopt(arrays_, [&](std::size_t i) { return column(kWidth + i); });
   const bool has_elements = unknown_ < columns.count;
   if (has_elements || roles_.radius) columns.radius = column(3);
   columns.radius_factor = roles_.radius_factor;
@@ -70,6 +81,7 @@ ParsedFrame Atoms::toFrame() const {
   ParsedFrame frame = particlesFrom(columns);
   if (!has_elements || roles_.radius) return frame;
   frame.units = "angstrom";
+  frame.atoms = true;
   if (unknown_ > 0) {
     frame.warnings.emplace_back(std::to_string(unknown_) + " of " + std::to_string(columns.count) +
                                 " atoms are of no known element, and got carbon's radius");

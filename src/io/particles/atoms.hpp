@@ -1,6 +1,9 @@
 // Atoms as particles, with the radius and colour of their element.
 #pragma once
 
+#include <map>
+#include <set>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,7 +19,8 @@ int atomicNumber(std::string_view label);
 class Atoms {
  public:
   /// `roles` says which columns have a radius or a colour, if any do.
-  explicit Atoms(ColumnRoles roles = {}) : roles_(roles) {}
+  explicit Atoms(ColumnRoles roles = {}, TableArrays arrays = {})
+      : roles_(roles), arrays_(std::move(arrays)) {}
 
   /// `number` gives the value in a column of this atom's row.
   void add(const Vec3& position, int atomic_number,
@@ -26,8 +30,28 @@ class Atoms {
 
  private:
   ColumnRoles roles_;
-  std::vector<double> table_;  ///< x, y, z, radius, red, green, blue
+  TableArrays arrays_;
+  std::vector<std::size_t> carried_ = arrays_.columns();
+  std::vector<double> table_;  ///< x, y, z, radius, red, green, blue, and those that are carried
   std::size_t unknown_ = 0;
+};
+
+/// Keeps one of each atom's alternate locations: those of its residue's first conformer.
+class Conformers {
+ public:
+  /// For an atom that has such a `letter`. `residue` names its place in a model's chain, and `kind`
+  /// is its residue's, such as "SER".
+  bool keeps(const std::string& residue, std::string_view kind, std::string_view atom,
+             std::string_view letter);
+
+ private:
+  struct First {
+    std::string letter;
+    std::string kind;
+    std::set<std::string> atoms{};
+  };
+
+  std::map<std::string, First> residues_;
 };
 
 }  // namespace metamarch::io

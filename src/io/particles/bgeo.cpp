@@ -85,7 +85,7 @@ Reader openBgeo(const OpenFile& file) {
   for (const auto& [name, offset, size, scalar] : attributes) {
     names.emplace_back(name);
     if (size > 0)
-      columns.adopt(name, size, [&, at = offset, type = scalar](std::size_t part) {
+      columns.adopt(name, size, file.wanted, [&, at = offset, type = scalar](std::size_t part) {
         return column(at + 4 * part, type);
       });
   }

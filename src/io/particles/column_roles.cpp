@@ -15,7 +15,7 @@ std::size_t unitStart(std::string_view name) {
   const std::size_t bracket = std::min(name.find_first_of("(["), name.find("\xef\xbc\x88"));  // （
   if (bracket != std::string_view::npos) {
     const std::string inside = keyOf(name.substr(bracket));
-    return isOneOf(inside, "0 1 2 x y z") ? name.size() : bracket;  // "pos[0]" has no unit.
+    return isOneOf(inside, "0 1 2 3 x y z") ? name.size() : bracket;  // "pos[0]" has no unit.
   }
   const std::size_t gap = name.find_last_of("_ /");
   const bool is_unit = gap != std::string_view::npos &&
@@ -92,22 +92,56 @@ ParticleColumns ColumnRoles::select(std::size_t count,
   return columns;
 }
 
-void ParticleColumns::adopt(std::string_view name, std::size_t width,
+TableArrays ColumnRoles::arraysAmong(std::vector<std::string_view> names,
+                                     const WantedArrays& wanted) const {
+  const auto drop = [&](const std::optional<std::size_t>& column) {
+    if (column && *column < names.size()) names[*column] = {};
+  };
+  for (const auto& three : {position, color}) {
+    if (three) std::ranges::for_each(*three, drop);
+  }
+  drop(hex_color);
+  drop(radius);
+  return findArrays(names, wanted);
+}
+
+void ParticleColumns::adopt(std::string_view name, std::size_t width, const WantedArrays& wanted,
                             const std::function<Column(std::size_t)>& part) {
   const ColumnRoles roles = findRoles({&name, 1});
   if (width == 1 && roles.radius && keyOf(name) != "r") {
     radius = part(0);
     radius_factor = roles.radius_factor;
-  }
-  if (width >= 3 && isOneOf(keyOf(name), "color colors colour rgb rgba cd")) {
+  } else if (width >= 3 && isOneOf(keyOf(name), "color colors colour rgb rgba cd")) {
     color = {part(0), part(1), part(2)};
     color_type = part(0).scalar;
+  } else if (width == 1 || width == 3) {
+    arrays.emplace_back(name);
+    if (!wanted.wants(name)) return;
+    attributes.push_back({std::string(name), {}});
+    for (std::size_t i = 0; i < width; ++i) attributes.back().parts.push_back(part(i));
+  } else {
+    // A tensor or a quaternion is carried number by number.
+    constexpr std::size_t kMostParts = 16;
+    for (std::size_t i = 0; i < width && width <= kMostParts; ++i) {
+      const std::string& own = arrays.emplace_back(std::string(name) + '_' + std::to_string(i));
+      if (wanted.wants(own)) attributes.push_back({own, {part(i)}});
+    }
+  }
+}
+
+void ParticleColumns::adopt(const TableArrays& table,
+                            const std::function<Column(std::size_t)>& column) {
+  arrays = table.names;
+  std::size_t next = 0;
+  for (const ArrayColumns& array : table.wanted) {
+    attributes.push_back({array.name, std::vector<Column>(array.columns.size())});
+    for (Column& part : attributes.back().parts) part = column(next++);
   }
 }
 
 ColumnRoles findRoles(std::span<const std::string_view> names) {
   Keys keys;
-  for (const std::string_view name : names) keys.push_back(keyOf(name.substr(0, unitStart(name))));
+  for (const std::string_view name : names) keys.push_back(keyOf(withoutUnit(name)));
   ColumnRoles roles;
   roles.position = findPosition(keys);
   roles.color = findColor(keys);
@@ -123,6 +157,10 @@ ColumnRoles findRoles(std::span<const std::string_view> names) {
   }
   roles.frame = findFirst(keys, "frame timestep step time t");
   return roles;
+}
+
+std::string_view withoutUnit(std::string_view name) {
+  return trim(name.substr(0, unitStart(name)));
 }
 
 std::string unitInName(std::string_view name) {

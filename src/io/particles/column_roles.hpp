@@ -23,11 +23,15 @@ struct ColumnRoles {
 
   /// Needs `position`. `column` gives the numbers for a name's index.
   ParticleColumns select(std::size_t count, const std::function<Column(std::size_t)>& column) const;
+
+  /// The arrays in the columns that have no role, of those that have a name.
+  TableArrays arraysAmong(std::vector<std::string_view> names, const WantedArrays& wanted) const;
 };
 
 ColumnRoles findRoles(std::span<const std::string_view> names);
 
 /// The unit in a name such as "x (mm)", "x [mm]" or "x_mm", or nothing.
 std::string unitInName(std::string_view name);
+std::string_view withoutUnit(std::string_view name);
 
 }  // namespace metamarch::io

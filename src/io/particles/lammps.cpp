@@ -86,11 +86,16 @@ std::pair<std::array<std::size_t, 3>, bool> coordinatesAmong(
   fail("the atoms have no x, y and z, scaled or not");
 }
 
-ParsedFrame readDump(const Dump& dump) {
+ParsedFrame readDump(const Dump& dump, const WantedArrays& wanted) {
   const std::vector<std::string_view> names = splitWords(dump.names);
   const auto [columns, scaled] = coordinatesAmong(names);
   const std::size_t element = std::ranges::find(names, "element") - names.begin();
-  Atoms atoms(findRoles(names));
+  ColumnRoles roles = findRoles(names);
+  roles.position = columns;
+  std::vector<std::string_view> numeric = names;
+  std::ranges::replace_if(
+      numeric, [](std::string_view name) { return isOneOf(name, "element typelabel"); }, "");
+  Atoms atoms(roles, roles.arraysAmong(numeric, wanted));
   Lines lines = dump.atoms;
   for (std::uint64_t i = 0; i < dump.count; ++i) {
     const std::vector<std::string_view> words = splitWords(nextLine(lines));
@@ -124,9 +129,10 @@ Reader openLammps(const OpenFile& file) {
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (std::ranges::count(coordinates, i) == 0) reader.arrays.emplace_back(names[i]);
   }
-  reader.read = [bytes = file.bytes, dumps = std::move(dumps)](std::size_t frame) {
+  reader.read = [bytes = file.bytes, wanted = file.wanted,
+                 dumps = std::move(dumps)](std::size_t frame) {
     bytes.checkUnchanged();
-    return readDump(dumps[frame]);
+    return readDump(dumps[frame], wanted);
   };
   return reader;
 }

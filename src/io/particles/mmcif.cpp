@@ -92,11 +92,20 @@ class AtomTable {
     symbol_ = find("type_symbol");
     name_ = find("label_atom_id");
     model_ = find("pdbx_pdb_model_num");
+    letter_ = find("label_alt_id");
+    kind_ = find("label_comp_id");
+    residue_ = {model_, find("label_asym_id"), find("label_seq_id"), find("auth_seq_id"),
+                find("pdbx_pdb_ins_code")};
     if (std::ranges::max(position_) == tags.size()) fail("the atoms have no Cartn_x, y and z");
   }
 
   void add(const std::vector<std::string_view>& row, const Lines& place) {
     const auto cell = [&](std::size_t column) { return column < row.size() ? row[column] : ""; };
+    if (const std::string_view letter = cell(letter_); !letter.empty() && !isOneOf(letter, ". ?")) {
+      std::string residue;
+      for (const std::size_t column : residue_) residue.append(cell(column)) += ' ';
+      if (!conformers_.keeps(residue, cell(kind_), cell(name_), letter)) return;
+    }
     Vec3 position{};
     for (std::size_t i = 0; i < 3; ++i) {
       const std::string_view text = cell(position_[i]);  // An uncertainty may follow in brackets.
@@ -127,6 +136,10 @@ class AtomTable {
   std::size_t symbol_ = 0;  ///< Like the others, past the end of the row if it is absent.
   std::size_t name_ = 0;
   std::size_t model_ = 0;
+  std::size_t letter_ = 0;  ///< Of an alternate location.
+  std::size_t kind_ = 0;
+  std::array<std::size_t, 5> residue_{};
+  Conformers conformers_;
   std::map<std::string_view, std::size_t> indices_;
   std::vector<Atoms> models_;
 };

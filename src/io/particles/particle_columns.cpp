@@ -1,10 +1,10 @@
 #include "io/particles/particle_columns.hpp"
-#include "base/parallel.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
+#include "base/parallel.hpp"
 #include "io/bytes.hpp"
 #include "io/failure.hpp"
 #include "io/limits.hpp"
@@ -161,6 +161,14 @@ ParsedFrame particlesFrom(const ParticleColumns& columns) {
   });
   if (columns.radius) copyRadii(columns, radii);
   if (columns.color) copyColors(*columns.color, columns.color_type, colors);
+  std::vector<std::span<float>> carried;
+  for (const AttributeColumns& attribute : columns.attributes) {
+    const std::size_t width = attribute.parts.size();
+    const auto values = carried.emplace_back(arrays->add<float>(columns.count * width));
+    forEachValue(attribute.parts, columns.count, [&](std::size_t c, std::size_t i, double value) {
+      values[i * width + c] = static_cast<float>(value);
+    });
+  }
 
   std::size_t kept = ranges.all_finite ? columns.count : 0;
   for (std::size_t i = kept; i < columns.count; ++i) {
@@ -168,14 +176,23 @@ ParsedFrame particlesFrom(const ParticleColumns& columns) {
     positions[kept] = positions[i];
     if (columns.radius) radii[kept] = radii[i];
     if (columns.color) colors[kept] = colors[i];
+    for (const std::span<float> values : carried) {
+      const std::size_t width = values.size() / columns.count;
+      for (std::size_t c = 0; c < width; ++c) values[kept * width + c] = values[i * width + c];
+    }
     ++kept;
   }
-  const Particles particles{.positions = positions.first(kept),
-                            .radii = radii.first(std::min(kept, radii.size())),
-                            .colors = colors.first(std::min(kept, colors.size())),
-                            .origin = origin,
-                            .owner = arrays};
-  ParsedFrame frame{particles};
+  Particles particles{.positions = positions.first(kept),
+                      .radii = radii.first(std::min(kept, radii.size())),
+                      .colors = colors.first(std::min(kept, colors.size())),
+                      .origin = origin,
+                      .owner = arrays};
+  for (std::size_t i = 0; i < carried.size(); ++i) {
+    const auto& [name, parts] = columns.attributes[i];
+    particles.attributes.push_back(
+        {name, static_cast<int>(parts.size()), carried[i].first(kept * parts.size())});
+  }
+  ParsedFrame frame{.source = particles, .arrays = columns.arrays};
   const auto warn = [&](std::size_t count, const std::string& text) {
     if (count == 0) return;
     frame.warnings.emplace_back(std::to_string(count) + " of " + std::to_string(columns.count) +

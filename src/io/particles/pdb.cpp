@@ -53,10 +53,18 @@ int elementOf(std::string_view line) {
 /// With `whole`, the models that follow it too.
 ParsedFrame readModel(Lines lines, bool whole) {
   Atoms atoms;
+  Conformers conformers;
   while (const std::optional<std::string_view> line = lines.next()) {
     if (!whole && endsModel(*line)) break;
+    if (endsModel(*line)) conformers = {};
     if (!isAtom(*line)) continue;
     if (line->size() < kCoordinatesEnd) lines.fail("the file has changed since it was opened");
+    if (const std::string_view letter = columns(*line, 17, 17);
+        letter != " " &&
+        !conformers.keeps(std::string(columns(*line, 22, 27)), columns(*line, 18, 20),
+                          columns(*line, 13, 16), letter)) {
+      continue;
+    }
     Vec3 position{};
     for (std::size_t i = 0; i < 3; ++i) {
       const std::string_view text = columns(*line, 31 + 8 * i, 38 + 8 * i);

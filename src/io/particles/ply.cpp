@@ -159,6 +159,12 @@ Reader openPly(const OpenFile& file) {
   }
   ParticleColumns chosen = roles.select(vertices->count, [&](std::size_t i) { return columns[i]; });
   if (roles.color) chosen.color_type = vertices->properties[(*roles.color)[0]].scalar;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (vertices->properties[i].list_length) names[i] = {};
+  }
+  const TableArrays arrays = roles.arraysAmong(names, file.wanted);
+  chosen.adopt(arrays,
+               [&, places = arrays.columns()](std::size_t i) { return columns[places[i]]; });
   ParsedFrame frame = particlesFrom(chosen);
   if (has_faces) frame.warnings.emplace_back("its faces are ignored; each vertex is a particle");
   return readerOf({std::move(frame)});

@@ -12,10 +12,12 @@
 namespace metamarch::io {
 namespace {
 
-/// Reads the rows into x, y, z and then the radius and the colour, if the table has them.
+/// Reads the rows into x, y, z, the radius, the wanted arrays and the colour, of those that the
+/// table has.
 class TableReader {
  public:
-  explicit TableReader(TableLayout layout) : layout_(std::move(layout)), lines_(layout_.body) {}
+  TableReader(TableLayout layout, const WantedArrays& wanted)
+      : layout_(std::move(layout)), lines_(layout_.body), arrays_(numericArrays(wanted)) {}
 
   std::vector<ParsedFrame> read() {
     std::size_t block = 0;  // A header that comes again starts a new frame.
@@ -52,8 +54,21 @@ class TableReader {
   using FrameKey = std::pair<std::size_t, double>;
 
   bool hasColor() const { return layout_.roles.color || layout_.roles.hex_color; }
-  std::size_t width() const {
-    return 3 + (layout_.roles.radius || layout_.element) + 3 * hasColor();
+  std::size_t firstCarried() const { return 3 + (layout_.roles.radius || layout_.element); }
+  std::size_t width() const { return firstCarried() + carried_.size() + 3 * hasColor(); }
+
+  /// A column is an array if it has a number in one of the first rows.
+  TableArrays numericArrays(const WantedArrays& wanted) const {
+    constexpr int kFirstRows = 16;
+    std::vector<std::string_view> numeric(layout_.names.size());
+    Lines lines = layout_.body;
+    Row row;
+    for (int i = 0; i < kFirstRows && readRow(lines, layout_.separator, row); ++i) {
+      for (std::size_t c = 0; c < std::min(numeric.size(), row.cells.size()); ++c) {
+        if (cellNumber(row.cells[c], layout_.decimal_mark)) numeric[c] = layout_.names[c];
+      }
+    }
+    return layout_.roles.arraysAmong(numeric, wanted);
   }
 
   bool isSummary() {
@@ -115,6 +130,8 @@ class TableReader {
       if (values_.back() < 0)
         lines_.fail("the radius " + quote(cell(*roles.radius)) + " is negative");
     }
+    for (const std::size_t column : carried_)
+      values_.push_back(cellNumber(cell(column), layout_.decimal_mark).value_or(std::nan("")));
     if (roles.color) {
       for (const std::size_t column : *roles.color) values_.push_back(number(column));
     } else if (roles.hex_color) {
@@ -170,14 +187,18 @@ class TableReader {
     if (layout_.roles.radius) places.radius = 3;
     places.radius_factor = layout_.roles.radius_factor;
     if (hasColor()) places.color = {width() - 3, width() - 2, width() - 1};
-    ParsedFrame frame = particlesFrom(places.select(
-        values.size() / width(), [&](std::size_t i) { return columnOf(values, width(), i); }));
+    const auto column = [&](std::size_t i) { return columnOf(values, width(), i); };
+    ParticleColumns columns = places.select(values.size() / width(), column);
+    columns.adopt(arrays_, [&](std::size_t i) { return column(firstCarried() + i); });
+    ParsedFrame frame = particlesFrom(columns);
     frame.units = layout_.units;
     return frame;
   }
 
   TableLayout layout_;
   Lines lines_;
+  TableArrays arrays_;
+  std::vector<std::size_t> carried_ = arrays_.columns();
   std::size_t needed_ = layout_.names.empty() ? layout_.width : Row{layout_.names}.filled();
   Row row_;
   std::vector<double> values_;
@@ -189,7 +210,8 @@ class TableReader {
 }  // namespace
 
 Reader openTable(const OpenFile& file) {
-  return readerOf(TableReader(findTableLayout(file.bytes.view(), file.options)).read());
+  return readerOf(
+      TableReader(findTableLayout(file.bytes.view(), file.options), file.wanted).read());
 }
 
 }  // namespace metamarch::io

@@ -123,19 +123,28 @@ std::vector<std::string> propertyNames(std::string_view comment) {
 struct Layout {
   ColumnRoles roles;
   std::optional<std::size_t> element;
+  TableArrays arrays{};
 };
 
-Layout layoutOf(const Frame& frame) {
+Layout layoutOf(const Frame& frame, const WantedArrays& wanted) {
   const std::vector<std::string> names = propertyNames(frame.comment);
   Layout layout{findRoles(Words(names.begin(), names.end())), {}};
   for (std::size_t i = 0; i < names.size() && !layout.element; ++i) {
     const bool is_coordinate = layout.roles.position && (*layout.roles.position)[2] == i;
     if (isOneOf(names[i], "species element z") && !is_coordinate) layout.element = i;
   }
-  if (layout.roles.position) return layout;
+  Lines lines = frame.atoms;
+  if (layout.roles.position) {
+    const Words first = wordsOf(lines.nextFilled().value_or(""));
+    Words numeric(names.size());
+    for (std::size_t i = 0; i < std::min(names.size(), first.size()); ++i) {
+      if (numberIn(first[i]) && i != layout.element) numeric[i] = names[i];
+    }
+    layout.arrays = layout.roles.arraysAmong(numeric, wanted);
+    return layout;
+  }
 
   // The first column labels the atoms, unless it is needed for x or holds fractions.
-  Lines lines = frame.atoms;
   bool labelled = true;
   for (std::uint64_t i = 0; i < frame.count && labelled; ++i) {
     const Words words = wordsOf(lines.nextFilled().value_or(""));
@@ -155,12 +164,12 @@ int elementIn(std::string_view word, bool numbers_are_elements) {
   return numbers_are_elements && *number >= 1 && *number <= 118 ? static_cast<int>(*number) : 0;
 }
 
-ParsedFrame readFrame(const Frame& frame) {
-  const Layout layout = layoutOf(frame);
+ParsedFrame readFrame(const Frame& frame, const WantedArrays& wanted) {
+  const Layout layout = layoutOf(frame, wanted);
   const ColumnRoles& roles = layout.roles;
   // LAMMPS writes this comment, and numbers its atom types from 1.
   const bool numbers_are_elements = !trim(frame.comment).starts_with("Atoms. Timestep");
-  Atoms atoms(roles);
+  Atoms atoms(roles, layout.arrays);
   Lines lines = frame.atoms;
   for (std::uint64_t i = 0; i < frame.count; ++i) {
     const std::string_view line = lines.nextFilled().value_or("");
@@ -203,9 +212,10 @@ Reader openXyz(const OpenFile& file) {
     return openTable(file);
   }
   const std::size_t count = frames.size();
-  return {count, [bytes = file.bytes, frames = std::move(frames)](std::size_t frame) {
+  return {count, [bytes = file.bytes, wanted = file.wanted,
+                  frames = std::move(frames)](std::size_t frame) {
             bytes.checkUnchanged();
-            return readFrame(frames[frame]);
+            return readFrame(frames[frame], wanted);
           }};
 }
 

@@ -259,7 +259,7 @@ class Parser {
 }  // namespace
 
 Reader openVtk(const OpenFile& file) {
-  return readerOf(Parser(file.bytes).parse(), file.options);
+  return readerOf(Parser(file.bytes).parse(), file);
 }
 
 }  // namespace metamarch::io

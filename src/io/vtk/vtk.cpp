@@ -57,7 +57,7 @@ Reader openVolume(const VtkFile& file, const ReadOptions& options) {
   return withArrays(volumeReader(std::move(stored)), names, chosen, options);
 }
 
-Reader openParticles(const VtkFile& file) {
+Reader openParticles(const VtkFile& file, const WantedArrays& wanted) {
   if (!file.points) fail("there are no POINTS; the file may be truncated");
   const VtkArray& points = *file.points;
   if (points.components != 3) fail("the POINTS are not numbers");
@@ -72,7 +72,7 @@ Reader openParticles(const VtkFile& file) {
   for (const VtkArray& array : file.point_data) {
     if (array.tuples != points.tuples) fail("POINT_DATA and POINTS give different counts");
     columns.adopt(array.section == "colorscalars" ? std::string_view("color") : array.name,
-                  array.components,
+                  array.components, wanted,
                   [&](std::size_t component) { return column(array, component); });
   }
   ParsedFrame frame = particlesFrom(columns);
@@ -86,8 +86,9 @@ Reader openParticles(const VtkFile& file) {
 
 }  // namespace
 
-Reader readerOf(const VtkFile& file, const ReadOptions& options) {
-  return file.dataset == "structuredpoints" ? openVolume(file, options) : openParticles(file);
+Reader readerOf(const VtkFile& file, const OpenFile& opened) {
+  return file.dataset == "structuredpoints" ? openVolume(file, opened.options)
+                                            : openParticles(file, opened.wanted);
 }
 
 }  // namespace metamarch::io

@@ -38,6 +38,6 @@ struct VtkFile {
 };
 
 /// An image is a volume, and the points of any other data set are particles.
-Reader readerOf(const VtkFile& file, const ReadOptions& options);
+Reader readerOf(const VtkFile& file, const OpenFile& opened);
 
 }  // namespace metamarch::io

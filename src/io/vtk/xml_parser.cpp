@@ -228,7 +228,7 @@ class XmlParser {
 
 Reader openVtkXml(const OpenFile& file) {
   const XmlParser parser(file.bytes);
-  return readerOf(parser.parse(), file.options);
+  return readerOf(parser.parse(), file);
 }
 
 }  // namespace metamarch::io
