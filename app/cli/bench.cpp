@@ -15,12 +15,18 @@ namespace {
 bench::Workload withOptions(bench::Workload workload, const InputOptions& asked) {
   if (asked.level) workload.options.level = asked.level;
   if (auto* particles = std::get_if<Particles>(&workload.source)) {
+    if (asked.surface && asked.surface != workload.options.surface) {
+      workload.options.surface = *asked.surface;
+      workload.options.smooth = asked.surface == ParticleSurface::kFluid ? kFluidSmoothing : 0;
+      particles->radius = chooseRadius(*particles, *asked.surface).value;
+    }
+    workload.options.probe = asked.probe.value_or(workload.options.probe);
     particles->radius = asked.radius.value_or(particles->radius);
   }
   workload.options.inside = asked.inside.value_or(workload.options.inside);
   workload.options.open |= asked.open;
   workload.options.time = asked.time;
-  workload.options.cell = asked.cell;
+  if (asked.cell) workload.options.cell = asked.cell;
   workload.options.bounds = asked.bounds;
   if (asked.method) workload.options.method = asked.method;
   workload.options.smooth = asked.smooth.value_or(workload.options.smooth);

@@ -147,7 +147,12 @@ void exportOne(const ExportArguments& arguments, const Input& input, const std::
 
   const auto* particles = std::get_if<Particles>(&loaded.source);
   const auto* scene = std::get_if<Scene>(&loaded.source);
-  const double level = scene != nullptr ? levelOf(*scene) : Scene().threshold;
+  // A fluid's level is half its density at rest, and a molecule's field is a distance.
+  const ParticleSurface surface = loaded.options.surface;
+  const double level = scene != nullptr                     ? levelOf(*scene)
+                       : surface == ParticleSurface::kBlobs ? Scene().threshold
+                       : surface == ParticleSurface::kFluid ? 0.5
+                                                            : 0;
   const bool one_radius = particles != nullptr && particles->radii.empty();
   const bool sampled = scene != nullptr || particles != nullptr;
   Json members = {{"backend", backendName(result.backend)}};
@@ -159,6 +164,7 @@ void exportOne(const ExportArguments& arguments, const Input& input, const std::
                   {"samples", sampled ? Json(std::ranges::max(result.grid.dims)) : Json()},
                   {"cell", sampled ? Json(result.grid.transform[0][0]) : Json()},
                   {"radius", one_radius ? Json(particles->radius) : Json()},
+                  {"surface", particles != nullptr ? Json(surfaceName(surface)) : Json()},
                   {"method", methodOf(result)},
                   {"parts", partsOf(result)},
                   {"dropped_parts", result.dropped_parts},

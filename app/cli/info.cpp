@@ -96,6 +96,7 @@ void describe(const Scene& scene, const MeshOptions& options, InfoReport& report
 void describe(const Particles& particles, const MeshOptions& options, InfoReport& report) {
   report.addCount("count", particles.positions.size());
   report.addBox(boxOfCentres(particles));
+  report.addText("surface", surfaceName(options.surface));
   if (particles.radii.empty()) {
     report.addNumber("radius", particles.radius);
   } else {
@@ -192,7 +193,12 @@ void describeInput(const InputArguments& arguments, InfoReport& report) {
   for (const auto& [key, text] : {std::pair{"world", loaded.world}, {"units", loaded.units}}) {
     report.add(key, text.empty() ? Json() : Json(text), text.empty() ? "not stated" : text);
   }
-  if (!input.arrays().empty()) report.add("arrays", input.arrays(), joined(input.arrays()));
+  if (!input.arrays().empty()) {
+    // Those of particles are shown as their attributes.
+    report.add("arrays", input.arrays(), input.array().empty() ? "" : joined(input.arrays()));
+  }
+  if (std::holds_alternative<Particles>(loaded.source))
+    report.add("attributes", loaded.attributes, joined(loaded.attributes));
   if (!input.array().empty()) report.addText("array", input.array());
   if (loaded.options.labels)
     describeLabels(std::get<Volume>(loaded.source), loaded.segments, report);

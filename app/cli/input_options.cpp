@@ -94,9 +94,33 @@ void addSurfaceOptions(CLI::App& command, InputOptions& options) {
   command
       .add_option("--smooth", options.smooth,
                   "Passes of smoothing (" + std::to_string(kLabelSmoothing) +
-                      " for masks and labels, else 0)")
+                      " for masks and labels, " + std::to_string(kFluidSmoothing) +
+                      " for a fluid, else 0)")
       ->type_name("N")
       ->transform(wholeNumber(0, kMaxSmoothing));
+}
+
+void addParticleOptions(CLI::App& command, InputOptions& options) {
+  command
+      .add_option("--surface", options.surface,
+                  "What particles are (molecular for atoms, fluid if evenly spaced, else blobs)")
+      ->transform(oneOf({"blobs", "fluid", "molecular"}));
+  command
+      .add_option("--radius", options.radius,
+                  "Radius of a lone particle's surface; for a fluid, half the particles' spacing")
+      ->type_name("r")
+      ->transform(number(1e-30, 1e30));
+  command
+      .add_option("--probe", options.probe,
+                  "The solvent's radius for a molecule (1.4); 0 gives the van der Waals surface")
+      ->type_name("R")
+      ->transform(number(0, 1e30));
+  command
+      .add_option("--attributes", "Particles' arrays to carry to the vertices (a fluid's velocity)")
+      ->type_name("all|none|LIST")
+      ->each([&options](const std::string& text) {
+        options.attributes = text == "none" ? std::vector<std::string>() : split(text, ',');
+      });
 }
 
 }  // namespace
@@ -129,6 +153,7 @@ void addInputOptions(CLI::App& command, InputArguments& input) {
         options.bounds = Box{{v[0], v[1], v[2]}, {v[3], v[4], v[5]}};
       });
   addSurfaceOptions(command, options);
+  addParticleOptions(command, options);
   command.add_option("--time", options.time, "Seconds into a scene's motion")
       ->type_name("T")
       ->transform(number());
@@ -138,9 +163,6 @@ void addInputOptions(CLI::App& command, InputArguments& input) {
   command.add_option("--fps", options.fps, "Frames a second of a moving scene (30)")
       ->type_name("F")
       ->transform(number(1e-3, 1e6));
-  command.add_option("--radius", options.radius, "Radius of a lone particle's surface")
-      ->type_name("r")
-      ->transform(number(1e-30, 1e30));
   command.add_flag("--open", options.open, "Leave off the caps at the border of the grid");
   addReadOptions(command, options.read);
 }

@@ -36,7 +36,11 @@ std::string flagOf(Parameter parameter) {
 }
 
 const char* whyIgnored(Parameter parameter) {
-  if (parameter == Parameter::kRadius) return "it is only for particles";
+  if (parameter == Parameter::kRadius || parameter == Parameter::kSurface ||
+      parameter == Parameter::kAttributes) {
+    return "it is only for particles";
+  }
+  if (parameter == Parameter::kProbe) return "it is only for a molecular surface";
   if (parameter == Parameter::kSamples || parameter == Parameter::kCell)
     return "a volume has its own grid";
   if (parameter == Parameter::kLevel || parameter == Parameter::kInside)
@@ -57,6 +61,11 @@ const char* backendName(Backend backend) {
 
 const char* insideName(Inside inside) {
   return inside == Inside::kAbove ? "above" : inside == Inside::kBelow ? "below" : "both";
+}
+
+const char* surfaceName(ParticleSurface surface) {
+  constexpr std::array kNames{"blobs", "fluid", "molecular"};
+  return kNames[static_cast<int>(surface)];
 }
 
 std::string withFlags(const std::string& text, const std::vector<Remedy>& remedies) {
@@ -81,6 +90,10 @@ void printChoice(const Choice<Backend>& choice) {
 }
 
 void printChoices(const Choices& choices) {
+  if (const auto& surface = choices.surface) {
+    printChosen(std::string("a ") + surfaceName(surface->value) + " surface", surface->reason,
+                Parameter::kSurface);
+  }
   if (const auto& level = choices.level) {
     printChosen("level " + showNumber(level->value, 15), level->reason, Parameter::kLevel);
   }
@@ -104,12 +117,12 @@ void printChoices(const Choices& choices) {
   if (const auto& radius = choices.radius) {
     printChosen("radius " + showNumber(radius->value), radius->reason, Parameter::kRadius);
   }
-  if (const auto& samples = choices.samples) {
-    printChosen(std::to_string(samples->value) + " samples along the longest side", samples->reason,
-                Parameter::kSamples);
-  }
   if (const auto& cell = choices.cell) {
     printChosen("cells of " + showNumber(cell->value), cell->reason, Parameter::kCell);
+  }
+  if (const auto& attributes = choices.attributes) {
+    printChosen("to carry '" + attributes->value.at(0) + "'", attributes->reason,
+                Parameter::kAttributes);
   }
 }
 

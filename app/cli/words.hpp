@@ -11,6 +11,7 @@ namespace metamarch {
 /// "auto", "cuda" or "cpu".
 const char* backendName(Backend backend);
 const char* insideName(Inside inside);
+const char* surfaceName(ParticleSurface surface);
 
 /// The text, followed by the flags that may settle it.
 std::string withFlags(const std::string& text, const std::vector<Remedy>& remedies);

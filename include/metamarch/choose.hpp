@@ -23,7 +23,7 @@ enum class Reason {
   kMidRange,       ///< Nearly all the values are equal.
   // A side
   kSurrounded,  ///< The other side's values surround it.
-  // A radius, samples or a cell
+  // A radius or a cell
   kParticleSpacing,
   kParticleRadius,
   kSameInEveryFrame,
@@ -70,11 +70,14 @@ std::optional<Choice<Inside>> chooseInside(const Volume& volume, double level);
 /// Every label, if the volume is a label map, or a mask of whole numbers on a background of 0.
 std::optional<Choice<Labels>> chooseLabels(const Volume& volume);
 
-/// A radius at which particles join their neighbours in one surface.
-Choice<double> chooseRadius(const Particles& particles);
+/// For blobs, a radius at which particles join their neighbours in one surface. For a fluid, half
+/// their spacing.
+Choice<double> chooseRadius(const Particles& particles,
+                            ParticleSurface surface = ParticleSurface::kBlobs);
 
-/// Samples along the longest side that resolve the particles' radii.
-Choice<int> chooseSamples(const Particles& particles, const std::optional<Box>& bounds = {});
+/// A cell that resolves the particles' radii. It does not depend on where a few strays are.
+Choice<double> chooseCell(const Particles& particles,
+                          ParticleSurface surface = ParticleSurface::kBlobs);
 
 /// The back end on which a new mesher makes `meshes` like this one soonest, into host memory and
 /// with `threads` as in MesherOptions. It starts CUDA only if that would win.

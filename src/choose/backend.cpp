@@ -29,6 +29,9 @@ constexpr double kPerTriangleAndElement = 1.5;  // For each element that reaches
 constexpr double kPerElement = 550;  // Most of it is cache misses, among millions in no order.
 constexpr double kPerElementAndBrick = 4;   // For each brick that an element reaches.
 constexpr double kSmoothingPerVertex = 15;  // For each pass.
+constexpr double kPerFluidParticle = 400;
+constexpr double kPerAtom = 15000;
+constexpr double kPerCloudTriangle = 300;
 constexpr double kDualOverCubes = 2;
 
 /// Labels lie inside one another's box, and a wall between two is made for each of them.
@@ -97,8 +100,22 @@ Work workOf(const Scene& scene, const Grid& grid) {
 Work workOf(const Particles& particles, const Grid& grid) {
   const auto count = static_cast<double>(particles.positions.size());
   const double cells = 2 * kParticleReach * typicalRadius(particles) / grid.transform[0][0];
-  return fieldWork(grid, count, count * bricksUnder({cells, cells, cells}, grid),
+  // A stray particle stretches the grid, but not the surface.
+  Grid used = grid;
+  const double most = std::min<double>(cells * std::sqrt(count) + 2, kMaxAxisSamples);
+  for (int& samples : used.dims) samples = std::min(samples, static_cast<int>(most));
+  return fieldWork(used, count, count * bricksUnder({cells, cells, cells}, used),
                    count * sizeof(Vec3f));
+}
+
+/// For a fluid or a molecule, whose cost follows the particles and the area between them.
+Work cloudWork(const Particles& particles, const Grid& grid, const MeshOptions& options) {
+  const auto count = static_cast<double>(particles.positions.size());
+  const double cells = typicalRadius(particles) / grid.transform[0][0];
+  const bool fluid = options.surface == ParticleSurface::kFluid;
+  const double triangles = cells * cells * (fluid ? 70 * std::cbrt(count * count) : 10 * count);
+  return {count * sizeof(Vec3f), triangles,
+          count * (fluid ? kPerFluidParticle : kPerAtom) + triangles * kPerCloudTriangle};
 }
 
 Work workOf(const Volume& volume, const Grid& grid) {
@@ -140,8 +157,12 @@ Choice<Backend> chooseBackend(const Source& source, const MeshOptions& options, 
                               int threads) {
   if (isOnDevice(source)) return {Backend::kCuda, Reason::kOnDevice};
   const Grid grid = gridOf(source, options);
-  const Work work = withOptions(
-      std::visit([&](const auto& kind) { return workOf(kind, grid); }, source), source, options);
+  const auto* particles = std::get_if<Particles>(&source);
+  const Work work =
+      withOptions(particles != nullptr && options.surface != ParticleSurface::kBlobs
+                      ? cloudWork(*particles, grid, options)
+                      : std::visit([&](const auto& kind) { return workOf(kind, grid); }, source),
+                  source, options);
   const double cores = std::pow(threadCount(threads), 0.9);  // 16 threads do the work of 12.
   const double on_cpu = work.on_one_core / cores;
   const double copies = (work.source_bytes + work.triangles * kBytesForTriangle) *

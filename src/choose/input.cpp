@@ -5,10 +5,9 @@
 #include <mutex>
 #include <utility>
 
-#include "base/text.hpp"
 #include "choose/label_list.hpp"
 #include "choose/label_map.hpp"
-#include "choose/particles.hpp"
+#include "choose/particle_choices.hpp"
 #include "choose/volume_choices.hpp"
 #include "io/file.hpp"
 #include "io/numbered_files.hpp"
@@ -26,68 +25,9 @@ bool isTelling(const Volume& volume) {
   return range.min < range.max;
 }
 
-void setRadius(Particles& particles, const InputOptions& options, const Choices& choices) {
-  if (options.radius) particles.radii = {};
-  particles.radius =
-      options.radius.value_or(choices.radius ? choices.radius->value : particles.radius);
-}
-
-Choices chooseFor(Particles particles, const InputOptions& options, bool sequence) {
-  Choices choices;
-  if (!options.radius && particles.radii.empty() && !particles.positions.empty()) {
-    choices.radius = chooseRadius(particles);
-  }
-  setRadius(particles, options, choices);
-  if (options.samples || options.cell) return choices;
-  if (sequence) {
-    choices.cell = chooseCell(particles, options.bounds);
-  } else {
-    choices.samples = chooseSamples(particles, options.bounds);
-  }
-  return choices;
-}
-
-/// Applies the choices, and warns of what is likely to disappoint.
-void prepare(Particles& particles, const InputOptions& options, const std::string& name,
-             LoadedFrame& loaded) {
-  Choices& choices = loaded.choices;
-  if (!options.radius && !particles.radii.empty()) choices.radius.reset();
-  setRadius(particles, options, choices);
-  if (choices.samples) loaded.options.samples = choices.samples->value;
-  if (particles.positions.empty()) choices.radius.reset();
-
-  const double side = longestSide(particles, options.bounds);
-  const double radius = typicalRadius(particles);
-  if (choices.cell) {
-    double cell = choices.cell->value;
-    while (!particles.positions.empty() && side / cell > kMostChosenSamples) cell *= 2;
-    loaded.options.cell = cell;
-    if (cell != choices.cell->value) {
-      loaded.warnings.push_back(
-          {name + ": a frame has spread so far that it takes cells of " + showNumber(cell),
-           {{Parameter::kBounds}, {Parameter::kCell}}});
-    }
-  }
-  const double cell = loaded.options.cell.value_or(side / (loaded.options.samples - 1));
-  // Up to 2 / sqrt(3) radii, every ball holds a sample.
-  if (cell > 1.15 * radius && !particles.positions.empty()) {
-    loaded.warnings.push_back({name + ": cells of " + showNumber(cell, 3) +
-                                   " may miss particles of radius " + showNumber(radius, 3) +
-                                   "; use a finer grid or a larger radius, or leave out any stray "
-                                   "particle that stretches the grid",
-                               {{options.cell ? Parameter::kCell : Parameter::kSamples},
-                                {Parameter::kRadius},
-                                {Parameter::kBounds}}});
-  }
-  if (particles.radii.size() <= 16) return;  // A few atoms may well be closer than their radii.
-  // A column named r may be the distance from the origin.
-  const auto [min, max] = boxOfCentres(particles);
-  if (radius >= std::max({max[0] - min[0], max[1] - min[1], max[2] - min[2]})) {
-    loaded.warnings.push_back(
-        {name + ": the radii in the file are larger than the whole cloud; if they "
-                "are something else, give a radius",
-         {{Parameter::kRadius}}});
-  }
+/// Of a file's arrays, those that the options may carry.
+io::WantedArrays wantedBy(const InputOptions& options) {
+  return {options.attributes.value_or(std::vector<std::string>{"velocity"})};
 }
 
 void prepare(const Volume& volume, const InputOptions& options, bool sequence,
@@ -122,8 +62,12 @@ std::vector<Parameter> ignoredBy(const Source& source, const InputOptions& optio
   std::vector<Parameter> ignored;
   if (options.samples && is_volume) ignored.push_back(Parameter::kSamples);
   if (options.cell && is_volume) ignored.push_back(Parameter::kCell);
-  if (options.radius && !std::holds_alternative<Particles>(source))
-    ignored.push_back(Parameter::kRadius);
+  if (!std::holds_alternative<Particles>(source)) {
+    if (options.radius) ignored.push_back(Parameter::kRadius);
+    if (options.surface) ignored.push_back(Parameter::kSurface);
+    if (options.probe) ignored.push_back(Parameter::kProbe);
+    if (options.attributes) ignored.push_back(Parameter::kAttributes);
+  }
   if (options.read.spacing && !is_volume) ignored.push_back(Parameter::kSpacing);
   if (options.read.origin && !is_volume) ignored.push_back(Parameter::kOrigin);
   if (options.labels && !is_volume) ignored.push_back(Parameter::kLabels);
@@ -163,7 +107,8 @@ struct Input::State {
       return all;
     }
     if (numbered.empty()) return file->view(frame);
-    const io::File one = frame == 0 ? *file : io::File(numbered[frame], options.read);
+    const io::File one =
+        frame == 0 ? *file : io::File(numbered[frame], options.read, wantedBy(options));
     if (readsLayers(one)) return one.viewLayers();
     io::ParsedFrame result = one.view(0);
     if (one.frames() > 1) {
@@ -173,8 +118,8 @@ struct Input::State {
     return result;
   }
 
-  Choices choose(const Particles& particles) const {
-    return chooseFor(particles, options, frames() > 1);
+  Choices choose(const Particles& particles, bool atoms) const {
+    return chooseForParticles(particles, options, {atoms, frames() > 1});
   }
 
   /// Whether the last of several frames is a field. One that cannot be read fails when it is
@@ -190,7 +135,7 @@ struct Input::State {
     }
   }
 
-  Choices choose(const Volume& volume) const {
+  Choices choose(const Volume& volume, bool /*atoms*/) const {
     return chooseForVolume(volume, options, file && readsLayers(*file),
                            [this] { return endsAsField(); });
   }
@@ -198,17 +143,18 @@ struct Input::State {
   /// Chooses from one frame, whichever is being loaded, so that every process that shares a
   /// sequence agrees. A simulation may start with nothing, and then a later frame is used.
   template <class Kind>
-  Choices chooseOnce(const Kind& loaded, std::size_t frame) {
+  Choices chooseOnce(const Kind& loaded, bool atoms, std::size_t frame) {
     const std::lock_guard lock(mutex);
     for (const std::size_t candidate : {options.telling_frame, frames() / 2, frames() - 1}) {
       if (chosen) break;
-      const Source source = candidate == frame ? loaded : read(candidate).source;
-      const Kind* kind = std::get_if<Kind>(&source);
+      const io::ParsedFrame telling =
+          candidate == frame ? io::ParsedFrame{.source = loaded, .atoms = atoms} : read(candidate);
+      const Kind* kind = std::get_if<Kind>(&telling.source);
       if (kind != nullptr && (frames() == 1 || isTelling(*kind))) {
-        chosen = choose(*kind);
+        chosen = choose(*kind, telling.atoms);
       }
     }
-    return chosen ? *chosen : choose(loaded);
+    return chosen ? *chosen : choose(loaded, atoms);
   }
 };
 
@@ -235,7 +181,8 @@ Input::Input(const std::string& name, const InputOptions& options)
     for (const std::string& scene : builtinSceneNames()) message += ' ' + scene;
     throw Error(Error::Kind::kIo, message).at(name);
   }
-  state.file.emplace(state.numbered.empty() ? path : state.numbered[0], options.read);
+  state.file.emplace(state.numbered.empty() ? path : state.numbered[0], options.read,
+                     wantedBy(options));
   state.paths = state.file->paths();
   // Numbered slices are one volume.
   if (state.numbered.size() > 1 && std::ranges::count(state.paths, state.numbered[1]) > 0)
@@ -308,15 +255,19 @@ LoadedFrame Input::load(std::size_t frame) const {
       .method = options.method,
       .smooth = options.smooth.value_or(0)};
   loaded.segments = std::move(parsed.segments);
-  if (Particles* particles = std::get_if<Particles>(&loaded.source)) {
-    const bool has_radius = options.radius || !particles->radii.empty();
-    if (!has_radius || !(options.samples || options.cell))
-      loaded.choices = state.chooseOnce(*particles, frame);
-    prepare(*particles, options, name(), loaded);
+  loaded.attributes = std::move(parsed.arrays);
+  if (const Particles* particles = std::get_if<Particles>(&loaded.source)) {
+    if (leavesChoices(*particles, options))
+      loaded.choices = state.chooseOnce(*particles, parsed.atoms, frame);
+    try {
+      prepareParticles(loaded, options, name(), !state.held);
+    } catch (const Error& error) {
+      throw error.at(name());
+    }
   }
   if (const Volume* volume = std::get_if<Volume>(&loaded.source)) {
     loaded.options.unknown = options.unknown.value_or(Unknown::kOutside);
-    if (!options.level || options.labels) loaded.choices = state.chooseOnce(*volume, frame);
+    if (!options.level || options.labels) loaded.choices = state.chooseOnce(*volume, false, frame);
     if (options.level && !options.inside && !options.labels && !options.open &&
         chooseInside(*volume, *options.level)) {
       loaded.warnings.push_back(

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <vector>
 
+#include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "choose/bulk.hpp"
 #include "choose/spacing.hpp"
 #include "plan/grid_fit.hpp"
 #include "plan/validate.hpp"
@@ -18,12 +21,38 @@ void requireOnHost(const Particles& particles) {
   throw Error(Error::Kind::kInvalidInput, "particles can only be studied in host memory");
 }
 
-int samplesFor(double side, double radius) {
-  const double radii = side / radius;
+/// Rounds down to a power of √2, so that a few particles more or less seldom change a choice.
+double inSteps(double value) {
+  return std::exp2(std::floor(2 * std::log2(value)) / 2);
+}
+
+/// The sum of `term(radius)` over the particles that have a usable one.
+template <class Term>
+double sumOverRadii(const Particles& particles, const Term& term) {
+  if (particles.radii.empty()) {
+    return term(particles.radius * particles.radius_scale) *
+           static_cast<double>(particles.positions.size());
+  }
+  const auto part = [&](std::size_t first, std::size_t end) {
+    double total = 0;
+    for (const float radius : particles.radii.subspan(first, end - first)) {
+      if (radius > 0 && std::isfinite(radius)) total += term(radius * particles.radius_scale);
+    }
+    return total;
+  };
+  return parallelReduce(particles.radii.size(), 1 << 16, 0.0, part, std::plus<>());
+}
+
+double cellForBlobs(const Particles& particles, double finest) {
+  const double radius = typicalRadius(particles);
   // Two cells to a radius look smooth. Where that is costly, one still catches every particle.
-  const double cells =
-      std::clamp(std::max(std::min(2 * radii, 1024.0), radii), 127.0, kMostChosenSamples - 1.0);
-  return static_cast<int>(std::ceil(cells / 8)) * 8;  // So that rounding errors do not change it.
+  const double coarsest = std::clamp(inSteps(1024 * radius / bulkOf(particles).side), 1.0, 2.0);
+  const double mean = sumOverRadii(particles, [](double one) { return one; }) /
+                      static_cast<double>(particles.positions.size());
+  double cell =
+      std::min(radius / coarsest, radius * inSteps(std::max(mean / radius, 1.01)) / finest);
+  while (blobWork(particles, cell) > 1) cell *= std::numbers::sqrt2;
+  return cell;
 }
 
 }  // namespace
@@ -37,13 +66,22 @@ Box boxOfCentres(const Particles& particles) {
           {origin[0] + extent.max.x, origin[1] + extent.max.y, origin[2] + extent.max.z}};
 }
 
-Choice<double> chooseRadius(const Particles& particles) {
-  requireOnHost(particles);
+Choice<double> blobRadius(double to_sixth) {
   // Large enough to leave next to no bubbles among particles that are scattered at random.
   constexpr double kRadiusOverSpacing = 0.7;
-  const double spacing = spacingOf(particles.positions);
-  return {std::isinf(spacing) ? 1 : roundToDigits(kRadiusOverSpacing * spacing, 3),
+  return {std::isinf(to_sixth) ? 1 : roundToDigits(kRadiusOverSpacing * to_sixth, 3),
           Reason::kParticleSpacing};
+}
+
+Choice<double> fluidRadius(double at_rest) {
+  return {std::isinf(at_rest) ? 1 : roundToDigits(at_rest / 2, 3), Reason::kRestSpacing};
+}
+
+Choice<double> chooseRadius(const Particles& particles, ParticleSurface surface) {
+  requireOnHost(particles);
+  const Spacing spacing(particles.positions);
+  return surface == ParticleSurface::kFluid ? fluidRadius(spacing.atRest().spacing)
+                                            : blobRadius(spacing.toSixth());
 }
 
 double typicalRadius(const Particles& particles) {
@@ -57,23 +95,27 @@ double typicalRadius(const Particles& particles) {
   return particles.radius_scale * (radii.empty() ? particles.radius : radii[radii.size() / 10]);
 }
 
-double longestSide(const Particles& particles, const std::optional<Box>& bounds) {
-  return gridOf(particles, {.samples = 2, .bounds = bounds}).transform[0][0];
+double blobWork(const Particles& particles, double cell) {
+  const double terms = sumOverRadii(particles, [cell](double radius) {
+    const double samples = 2 * kParticleReach * radius / cell + kBrickCells;
+    return samples * samples * samples;
+  });
+  return terms / std::max(1e10, 1e4 * static_cast<double>(particles.positions.size()));
 }
 
-Choice<int> chooseSamples(const Particles& particles, const std::optional<Box>& bounds) {
+Choice<double> chooseCell(const Particles& particles, ParticleSurface surface) {
   requireOnHost(particles);
-  return {samplesFor(longestSide(particles, bounds), typicalRadius(particles)),
-          Reason::kParticleRadius};
-}
-
-Choice<double> chooseCell(const Particles& particles, const std::optional<Box>& bounds) {
-  // A simulation may start with a few drops, whose own grid would be far too fine for what follows.
-  constexpr double kMostCellsInRadius = 4;
-  const double side = longestSide(particles, bounds);
-  const double radius = typicalRadius(particles);
-  const double cell = std::max(side / (samplesFor(side, radius) - 1), radius / kMostCellsInRadius);
-  return {roundToDigits(cell, 3), Reason::kSameInEveryFrame};
+  // Cells to a radius: few particles are looked at closely, and cost little. From 23 for a handful
+  // to 1 for 250,000, this gives a solid block of them some 130 samples a side.
+  const double count = std::max<double>(static_cast<double>(particles.positions.size()), 1);
+  const double fine = std::min(inSteps(71 / std::cbrt(count)), 16 * std::numbers::sqrt2);
+  const double cell = surface == ParticleSurface::kFluid
+                          ? particles.radius * particles.radius_scale / std::max(fine / 2, 4.0 / 3)
+                      : surface == ParticleSurface::kMolecular
+                          ? typicalRadius(particles) / std::max(fine, 2.0)
+                      : particles.positions.empty() ? typicalRadius(particles)
+                                                    : cellForBlobs(particles, fine);
+  return {roundToDigits(cell, 3), Reason::kParticleRadius};
 }
 
 }  // namespace metamarch

@@ -8,13 +8,14 @@ namespace metamarch {
 /// A radius that nine in ten of the particles reach.
 double typicalRadius(const Particles& particles);
 
-/// One cell for all the frames of a sequence, of which these particles are an early one.
-Choice<double> chooseCell(const Particles& particles, const std::optional<Box>& bounds);
+/// How many terms blobs on such a grid add up, over what takes some seconds or else grows with
+/// their number.
+double blobWork(const Particles& particles, double cell);
 
-/// The length of the longest side of the grid round the particles, or of the bounds.
-double longestSide(const Particles& particles, const std::optional<Box>& bounds);
+/// The radius of blobs that join particles this far from their sixth nearest neighbour.
+Choice<double> blobRadius(double to_sixth);
 
-/// The most samples on an axis that are ever chosen.
-inline constexpr int kMostChosenSamples = 4096;
+/// The radius of a fluid's particles with this spacing at rest.
+Choice<double> fluidRadius(double at_rest);
 
 }  // namespace metamarch

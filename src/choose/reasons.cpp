@@ -32,7 +32,7 @@ const char* explain(Reason reason) {
     case Reason::kEvenSpacing: return "the particles are evenly spaced, as in a simulated liquid";
     case Reason::kRestSpacing: return "it is half the particles' spacing, which gives the liquid their volume";
     case Reason::kGrain: return "the particles would show as bumps";
-    case Reason::kVelocity: return "a renderer needs the velocity for motion blur";
+    case Reason::kVelocity: return "a renderer needs it for motion blur";
   }
   // clang-format on
   return "";

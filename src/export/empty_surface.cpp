@@ -56,6 +56,11 @@ Warning explain(const Scene& scene, const MeshOptions& options) {
 
 Warning explain(const Particles& particles, const MeshOptions& options) {
   if (particles.positions.empty()) return {"there are no particles"};
+  const Parameter grid = options.cell ? Parameter::kCell : Parameter::kSamples;
+  if (options.surface != ParticleSurface::kBlobs) {
+    return {"no particle is large enough to hold a sample; raise the radius or use a finer grid",
+            {{Parameter::kRadius}, {grid}}};
+  }
   std::string facts = "the level is " + showNumber(options.level.value_or(Scene().threshold)) +
                       ", and a lone particle's values range from 0 to 1";
   if (particles.memory == Memory::kHost) {
@@ -63,9 +68,7 @@ Warning explain(const Particles& particles, const MeshOptions& options) {
              showNumber(gridOf(particles, options).transform[0][0], 3);
   }
   return {facts + "; lower the level, raise the radius or use a finer grid",
-          {{Parameter::kLevel},
-           {Parameter::kRadius},
-           {options.cell ? Parameter::kCell : Parameter::kSamples}}};
+          {{Parameter::kLevel}, {Parameter::kRadius}, {grid}}};
 }
 
 }  // namespace
