@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 # (app/ui/gl.hpp), and dialogs/ and panels/ add ImGui.
 add_library(metamarch_viewer STATIC
   model/adding.cpp model/arranging.cpp model/autosave.cpp model/camera.cpp model/cut.cpp
-  model/data_set.cpp model/document.cpp model/grips.cpp model/guides.cpp model/keys.cpp
+  model/color_scale.cpp model/data_set.cpp model/document.cpp model/grips.cpp model/guides.cpp model/keys.cpp
   model/look.cpp model/picking.cpp model/placing.cpp model/settings.cpp model/shapes.cpp
   model/subject.cpp model/tree.cpp model/wires.cpp render/gl_window.cpp render/gpu_mesh.cpp
   render/guide_layer.cpp render/mesh_feed.cpp render/picture_texture.cpp render/renderer.cpp
@@ -18,7 +18,7 @@ add_library(metamarch_viewer STATIC
   panels/outlines.cpp panels/overlay.cpp panels/parts_list.cpp panels/scene_fields.cpp
   panels/scene_panel.cpp panels/scenes_menu.cpp panels/settings_panel.cpp panels/shape_fields.cpp
   panels/shortcuts.cpp panels/timeline.cpp panels/view_controls.cpp panels/viewport.cpp
-  panels/volume_surface.cpp
+  panels/particle_surface.cpp panels/volume_surface.cpp
   app.cpp interface.cpp studio.cpp)
 metamarch_configure_target(metamarch_viewer)
 target_link_libraries(metamarch_viewer

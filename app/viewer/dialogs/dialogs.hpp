@@ -57,6 +57,8 @@ std::filesystem::path suggestPath(const Studio& studio, const std::string& exten
 /// Replaces the document, without asking. Where a file does not say how it is to be read, it asks
 /// that.
 std::shared_ptr<Dialog> openingDialog(const std::string& name, const ReadOptions& options = {});
+/// Reads the data on show again with other options, and keeps the view of it.
+std::shared_ptr<Dialog> reopeningDialog(const InputOptions& options);
 std::shared_ptr<Dialog> exportDialog();
 std::shared_ptr<Dialog> pictureDialog(const Document& document);
 std::shared_ptr<Dialog> lessonDialog(const Studio& studio, const tutorial::LessonFile& file);

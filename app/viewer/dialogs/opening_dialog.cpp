@@ -105,6 +105,8 @@ class Opening final : public Dialog {
         options_(options),
         work_(std::async(std::launch::async, openWithSequence, name, options)) {}
 
+  explicit Opening(InputOptions again) : again_(std::move(again)) {}
+
   std::string title() const override { return "Opening"; }
   bool busy() const override { return true; }
 
@@ -122,7 +124,18 @@ class Opening final : public Dialog {
 
   /// It is first called before the dialog is drawn, so a small file opens without one.
   void work(Studio& studio) override {
+    if (again_ && name_.empty()) {
+      name_ = studio.document.data()->input().name();
+      work_ = std::async(std::launch::async, Document::open, name_, *again_,
+                         studio.document.frameIndex());
+    }
     if (!finished(work_, std::chrono::milliseconds(150))) return;
+    if (again_) {
+      studio.document.takeDataOf(work_.get());
+      for (const Warning& warning : studio.document.warnings)
+        studio.tell(Message::Kind::kWarning, warning.text);
+      return studio.show(nullptr);
+    }
     try {
       studio.replace(work_.get());
       studio.show(nullptr);
@@ -135,6 +148,7 @@ class Opening final : public Dialog {
  private:
   std::string name_;
   ReadOptions options_;
+  std::optional<InputOptions> again_;  ///< If it is the open document that is read.
   Stopwatch watch_;
   std::future<Document> work_;
 };
@@ -143,6 +157,10 @@ class Opening final : public Dialog {
 
 std::shared_ptr<Dialog> openingDialog(const std::string& name, const ReadOptions& options) {
   return std::make_shared<Opening>(name, options);
+}
+
+std::shared_ptr<Dialog> reopeningDialog(const InputOptions& options) {
+  return std::make_shared<Opening>(options);
 }
 
 }  // namespace metamarch::viewer

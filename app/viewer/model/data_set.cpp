@@ -30,6 +30,8 @@ Frame withHistogram(Frame frame) {
 
 DataSet::DataSet(Input input, std::size_t index, const LoadedFrame& loaded)
     : input_(std::move(input)),
+      attributes_(loaded.attributes),
+      usual_cell_(gridOf(loaded.source, loaded.options).transform[0][0]),
       first_grid_(gridOf(loaded.source)),
       frame_(withHistogram(frameOf(index, loaded, loaded.options.labels.has_value()))),
       counts_labels_(loaded.options.labels.has_value()),

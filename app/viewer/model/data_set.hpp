@@ -41,9 +41,14 @@ class DataSet {
   bool isVolume() const { return std::holds_alternative<Volume>(*frame_.whole); }
   /// What Cut::clip refers to: a volume's own grid, or one round the first particles shown.
   Grid grid(const Cut& cut) const;
+  /// Of particles: the arrays that they could carry, and the cell that they were opened with.
+  const std::vector<std::string>& attributes() const { return attributes_; }
+  double usualCell() const { return usual_cell_; }
 
  private:
   Input input_;
+  std::vector<std::string> attributes_;
+  double usual_cell_;
   Grid first_grid_;
   Frame frame_;
   bool looks_labelled_ = false;

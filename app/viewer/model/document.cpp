@@ -53,6 +53,13 @@ void selectParts(const PartFilter& filter, bool by_labels, const DataSet::Frame&
   }
 }
 
+std::shared_ptr<const Source> inColors(const std::shared_ptr<const Source>& source,
+                                       const std::optional<ColorScale>& scale) {
+  const auto* particles = std::get_if<Particles>(source.get());
+  if (particles == nullptr || !scale) return source;
+  return std::make_shared<const Source>(colored(*particles, *scale));
+}
+
 }  // namespace
 
 Document Document::open(const std::string& name, const InputOptions& options, std::size_t frame) {
@@ -67,7 +74,7 @@ Document Document::open(const std::string& name, const InputOptions& options, st
   document.warnings = loaded.warnings;
   document.ignored = loaded.ignored;
   document.choices = loaded.choices;
-  document.read_with = options.read;
+  document.opened_with = options;
   document.content.inside = loaded.options.inside;
   if (const auto* scene = std::get_if<Scene>(&loaded.source)) {
     if (input.paths().size() == 1) document.path_ = std::filesystem::absolute(input.paths()[0]);
@@ -142,6 +149,9 @@ void Document::adoptData(const Input& input, std::size_t frame, const LoadedFram
     for (const Segment& segment : labels->segments) content.parts.show(segment, true);
   }
   if (!isVolume()) content.look.color = kWater;
+  surface_ = loaded.options.surface;
+  content.probe = loaded.options.probe;
+  colorByAttribute(loaded, frame);
   units_ = loaded.units;
   time = frame / fps;
   needs_framing = true;
@@ -149,6 +159,57 @@ void Document::adoptData(const Input& input, std::size_t frame, const LoadedFram
     camera.z_up = true;
     camera.orbit(loaded.world == "RAS" ? 180 : 0, 0);  // To face the patient.
   }
+}
+
+/// By the first that the user has named, if any.
+void Document::colorByAttribute(const LoadedFrame& loaded, std::size_t frame) {
+  const auto* particles = std::get_if<Particles>(&loaded.source);
+  const std::vector<std::string> named =
+      opened_with.attributes.value_or(std::vector<std::string>());
+  if (particles == nullptr || particles->attributes.empty() || named.empty() || named[0] == "all")
+    return;
+  std::vector<Particles> telling{*particles};
+  // A simulation often starts at rest.
+  if (const std::size_t middle = frames() / 2; middle != frame) {
+    const Source later = data_->input().load(middle).source;
+    if (const auto* more = std::get_if<Particles>(&later)) telling.push_back(*more);
+  }
+  content.color_scale = fitScale(particles->attributes[0].name, telling);
+}
+
+InputOptions Document::optionsFor(ParticleSurface next) const {
+  return {.read = opened_with.read,
+          .telling_frame = opened_with.telling_frame,
+          .surface = next,
+          .attributes = opened_with.attributes};
+}
+
+InputOptions Document::optionsToShow(const std::string& attribute) const {
+  InputOptions options = opened_with;
+  options.attributes = {attribute};
+  for (const ParticleAttribute& carried : std::get<Particles>(*source_).attributes) {
+    if (carried.name != attribute) options.attributes->push_back(carried.name);
+  }
+  return options;
+}
+
+void Document::takeDataOf(Document again) {
+  if (again.surface_ != surface_) {
+    samples = again.samples;
+    cell = again.cell;
+    smooth = again.smooth;
+    content.level = again.content.level;
+    content.inside = again.content.inside;
+    content.cut.radius_scale = 1;
+  } else {
+    content.color_scale = again.content.color_scale;
+  }
+  surface_ = again.surface_;
+  data_ = std::move(again.data_);
+  warnings = std::move(again.warnings);
+  choices = std::move(again.choices);
+  opened_with = std::move(again.opened_with);
+  startHistory();
 }
 
 void Document::startHistory() {
@@ -172,7 +233,9 @@ void Document::update() {
 void Document::updateData() {
   data_->update(frameIndex());
   const Cut& cut = content.cut;
-  const bool new_frame = std::exchange(source_, data_->frame().whole) != data_->frame().whole;
+  const bool new_frame = std::exchange(uncolored_, data_->frame().whole) != data_->frame().whole;
+  if (std::exchange(color_scale_, content.color_scale) != content.color_scale || new_frame)
+    source_ = inColors(uncolored_, color_scale_);
   const Shaping now{content.level,   content.inside,    cut,
                     content.unknown, content.by_labels, content.parts};
   const bool reshaped = std::exchange(shaping_, now) != now;
@@ -211,7 +274,9 @@ MeshJob Document::plainJob() const {
            .bounds = bounds_,
            .method = method,
            .smooth = smooth,
-           .unknown = content.unknown},
+           .unknown = content.unknown,
+           .surface = surface_,
+           .probe = content.probe},
           content.cut,
           frames() > 1};
 }
@@ -220,10 +285,10 @@ Animation Document::animation() const {
   if (data_) {
     return [read = data_->frameReader(), plain = plainJob(), grid = data_->grid(content.cut),
             rate = fps, count = frames(), filter = dialog_parts.value_or(content.parts),
-            by_labels = content.by_labels](double at) {
+            by_labels = content.by_labels, scale = content.color_scale](double at) {
       const DataSet::Frame frame = read(frameAt(at, rate, count));
       MeshJob job = plain;
-      job.source = frame.whole;
+      job.source = inColors(frame.whole, scale);
       job.options.bounds = boundsFor(*job.source, job.cut, grid);
       selectParts(filter, by_labels, frame, job.options);
       return job;

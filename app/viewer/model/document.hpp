@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "app/viewer/model/color_scale.hpp"
 #include "app/viewer/model/data_set.hpp"
 #include "app/viewer/model/history.hpp"
 #include "app/viewer/model/look.hpp"
@@ -29,6 +30,8 @@ struct Content {
   bool by_labels = false;  ///< In place of the level. Set it with Document::useLabels.
   PartFilter parts{};
   std::optional<Reference> reference{};  ///< Its file's path is absolute.
+  double probe = MeshOptions().probe;
+  std::optional<ColorScale> color_scale{};
   bool operator==(const Content&) const = default;
 };
 
@@ -65,7 +68,7 @@ class Document {
   std::vector<Warning> warnings;
   std::vector<Parameter> ignored;
   Choices choices;
-  ReadOptions read_with;
+  InputOptions opened_with;
   bool found_sequence = false;  ///< One file was named, and its numbered neighbours opened with it.
 
   /// Brings job() and subject() up to date. Throws Error, once for each fault. An edit that makes
@@ -107,6 +110,13 @@ class Document {
   /// All that the frame on show has, hidden or not: its labels, kLobes, or none.
   std::span<const LabelCount> parts() const;
 
+  ParticleSurface surface() const { return surface_; }
+  /// With these, the same particles open with another surface, or coloured by an attribute.
+  InputOptions optionsFor(ParticleSurface next) const;
+  InputOptions optionsToShow(const std::string& attribute) const;
+  /// Takes over what was opened so, and keeps the view. What was done before cannot be undone.
+  void takeDataOf(Document again);
+
   /// Takes the content as it is now for what was opened, with nothing to undo or to save.
   void startHistory();
   /// Ends an edit: all changes since the last call become one step to undo.
@@ -132,6 +142,7 @@ class Document {
   explicit Document(std::string title) : title_(std::move(title)) {}
   void adoptScene(const Scene& scene);
   void adoptData(const Input& input, std::size_t frame, const LoadedFrame& loaded);
+  void colorByAttribute(const LoadedFrame& loaded, std::size_t frame);
   void updateData();
   /// With a level, whatever the parts are.
   MeshJob plainJob() const;
@@ -142,7 +153,10 @@ class Document {
   std::filesystem::path path_;
   std::string units_;  ///< Of data.
   std::unique_ptr<DataSet> data_;
+  ParticleSurface surface_ = ParticleSurface::kBlobs;
   std::shared_ptr<const Source> source_;
+  std::shared_ptr<const Source> uncolored_;  ///< `source_` is this data, in the scale's colours.
+  std::optional<ColorScale> color_scale_;
   Box subject_ = kUnitBox;
   std::optional<Box> bounds_;       ///< From the cut.
   std::optional<Shaping> shaping_;  ///< That of the data which `subject_` and `bounds_` are for.

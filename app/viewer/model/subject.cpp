@@ -153,7 +153,7 @@ Box volumeBox(const Volume& volume, const MeshOptions& options) {
 Box subjectOf(const Source& source, const MeshOptions& options) {
   if (std::holds_alternative<Scene>(source)) return sceneBox(source, options);
   if (const auto* particles = std::get_if<Particles>(&source))
-    return particleBox(*particles, options.bounds);
+    return particleBox(*particles, options.bounds ? options.bounds : particles->bounds);
   return volumeBox(std::get<Volume>(source), options);
 }
 

@@ -37,7 +37,7 @@ void drawArrays(Studio& studio, const Input& input) {
   if (!ImGui::BeginPopup("arrays")) return;
   for (int i = 0; i < std::ssize(names); ++i) {
     if (ui::listRow(i, names[i], names[i] == input.array(), 0, px(220))) {
-      ReadOptions options = studio.document.read_with;
+      ReadOptions options = studio.document.opened_with.read;
       options.array = names[i];
       studio.show(openingDialog(input.name(), options));
       ImGui::CloseCurrentPopup();
@@ -56,6 +56,10 @@ void drawChoices(const Document& document) {
     if (choice) say(choice, before + showNumber(choice->value) + after);
   };
   const Choices& choices = document.choices;
+  if (choices.surface) {
+    say(choices.surface,
+        choices.surface->value == ParticleSurface::kFluid ? "A fluid" : "A molecule");
+  }
   add(choices.level, "Level ", "");
   constexpr std::array kSides{"The values above it", "The values below it",
                               "The values beyond it on both sides of zero"};
@@ -64,7 +68,6 @@ void drawChoices(const Document& document) {
   say(choices.labels, "A part for each label");
   say(choices.smooth, "Smoothing");
   add(choices.radius, "Radius ", "");
-  add(choices.samples, "", " samples");
   add(choices.cell, "Cells of ", "");
   if (document.found_sequence) {
     notes.push_back("The " + showCount(document.frames()) +
@@ -128,15 +131,13 @@ void drawDataPanel(Studio& studio) {
   Content& content = studio.document.content;
   drawFacts(studio.document, data);
   drawArrays(studio, data.input());
-  drawChoices(studio.document);
   if (data.isVolume()) {
+    drawChoices(studio.document);
     drawVolumeSurface(studio);
     drawPartsList(studio);
   } else {
-    ui::section("Surface");
-    ui::slider("Radius", content.cut.radius_scale,
-               {.min = 0.25, .max = 4, .unit = "×", .logarithmic = true},
-               "Scales every particle. Larger ones melt together more.");
+    drawParticleSurface(studio);
+    drawChoices(studio.document);
   }
   ui::section("Clipping box");
   Box& clip = content.cut.clip;

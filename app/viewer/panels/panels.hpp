@@ -38,6 +38,10 @@ void drawBounds(const Document& document, std::optional<Box>& bounds);
 void drawDataPanel(Studio& studio);
 /// Which surface to make of a volume: its labels, or a level and a side.
 void drawVolumeSurface(Studio& studio);
+/// Which surface to make of particles, and what colours it.
+void drawParticleSurface(Studio& studio);
+/// Over the picture, from this top left corner.
+void drawLegend(const ColorScale& scale, ImVec2 corner);
 /// The document's parts, if it has any.
 void drawPartsList(Studio& studio);
 /// Meshing, look and speed.

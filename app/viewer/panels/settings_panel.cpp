@@ -69,6 +69,7 @@ void drawMethod(Document& document) {
   ui::segmentedEnum(
       "Method", std::array{"Cubes", "Dual"}, document.method,
       "Cubes is the fastest. Dual gives better-shaped triangles, and keeps sharp edges.");
+  if (document.surface() == ParticleSurface::kFluid) return;  // It has a slider of its own.
   double passes = document.smooth;
   if (ui::slider("Smoothing", passes, {.min = 0, .max = 100, .whole = true},
                  "Passes that even out bumps and the steps of voxels, and keep thin parts.")) {
@@ -171,7 +172,8 @@ void drawPerformance(const Readings& readings) {
   ui::readout("Frame", milliseconds(readings.frame_ms));
   ui::readout("Meshing", milliseconds(readings.feed.status().mesh_ms));
   const MeshStatus& status = readings.feed.status();
-  drawStages(info.stage_ms, status.mesh_ms, status.options.smooth > 0);
+  drawStages(info.stage_ms, status.mesh_ms,
+             status.options.smooth > 0 && status.options.surface != ParticleSurface::kFluid);
   ImGui::PopStyleVar();
 }
 

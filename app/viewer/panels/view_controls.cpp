@@ -209,6 +209,10 @@ void drawViewControls(Studio& studio, const Readings& readings) {
     drawPill(measures, below, {0, 0});
     below.y += px(30);
   }
+  if (document.content.color_scale) {
+    drawLegend(*document.content.color_scale, below);
+    below.y += px(64);
+  }
   const std::optional<double> progress = readings.feed.progress();
   if (progress ||
       (readings.feed.busy() && readings.feed.status().options.samples != document.samples)) {
