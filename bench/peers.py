@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
-"""Times the CPU back end against VTK's Flying Edges, NumPy, Blender and zmesh, with equal threads.
+"""Times the CPU back end against VTK's Flying Edges, NumPy, Blender, zmesh and splashsurf.
 
     python3 -m venv build/peers && build/peers/bin/pip install -r bench/requirements.txt
     build/peers/bin/python bench/peers.py --threads 2
 
-Each peer is timed just before and just after metamarch, and the faster of the two counts. zmesh
-has one thread, so there metamarch gets one too.
+Each peer is timed just before and just after metamarch, and the faster of the two counts. Both
+get the same threads: one, in the case of zmesh.
 """
 
 import argparse
@@ -21,6 +21,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
+import pysplashsurf
 import zmesh
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
@@ -133,17 +134,43 @@ def zmesh_peer(samples: int) -> Peer:
     return run
 
 
-def compare(program: Path, threads: int, case: str, samples: int, peer: Peer) -> None:
-    command = [str(program), "bench", "--case", case, "--samples", str(samples)]
+def splashsurf_peer(k: int) -> Peer:
+    random = np.random.default_rng(1)
+    x, y, z = np.indices((2 * k, 8 * k // 5, k)).reshape(3, -1)
+    below = y < k * (0.7 + 0.35 * np.sin(5 * x / k) * np.cos(4 * z / k))
+    lattice = np.column_stack([x, y, z])[below | (random.integers(500, size=x.size) == 0)]
+    points = random.permutation(lattice + random.uniform(-0.25, 0.25, lattice.shape))
+
+    def run() -> Timing:
+        start = time.perf_counter()
+        result, _ = pysplashsurf.reconstruction_pipeline(
+            points.astype(np.float32),
+            particle_radius=0.5,
+            smoothing_length=2,
+            cube_size=0.75,
+            mesh_smoothing_iters=25,
+            mesh_cleanup=True,
+            compute_normals=True,
+        )
+        name = f"splashsurf {version('pysplashsurf')}, smoothed"
+        return Timing(name, 1000 * (time.perf_counter() - start), result.nvertices)
+
+    return run
+
+
+def compare(program: Path, threads: int, case: str, samples: int | None, peer: Peer) -> None:
+    """A case with no samples has a cell of its own, and its peer makes another mesh."""
+    command = [str(program), "bench", "--case", case]
+    command += ["--samples", str(samples)] if samples else []
     command += ["--backend", "cpu", "--threads", str(threads), "--json"]
     before = peer()
     ours = json.loads(subprocess.check_output(command))["results"][0]
     theirs = min(before, peer(), key=lambda timing: timing.ms)
-    if abs(ours["vertices"] / theirs.vertices - 1) > 0.002:
+    if samples and abs(ours["vertices"] / theirs.vertices - 1) > 0.002:
         raise SystemExit(f"{case}: {ours['vertices']} vertices against {theirs.vertices}")
     print(
-        f"| {case} {samples} | {ours['median_ms']:.1f} | {theirs.name} | {theirs.ms:.0f} "
-        f"| {theirs.ms / ours['median_ms']:.1f} |",
+        f"| {case} {ours['samples']} | {ours['median_ms']:.1f} | {theirs.name} "
+        f"| {theirs.ms:.0f} | {theirs.ms / ours['median_ms']:.1f} |",
         flush=True,
     )
 
@@ -155,6 +182,7 @@ def main() -> None:
     arguments = parser.parse_args()
     program, threads = arguments.program, arguments.threads
 
+    os.environ["RAYON_NUM_THREADS"] = str(threads)  # For splashsurf.
     # The PyPI build of VTK runs on one thread unless told otherwise.
     vtkSMPTools.SetBackend("STDThread")
     vtkSMPTools.Initialize(threads)
@@ -167,6 +195,7 @@ def main() -> None:
         compare(program, threads, case, 512, volume_peer(case, 512))
     compare(program, threads, "classic", 256, dense_classic_peer(256))
     compare(program, 1, "cells2000", 512, zmesh_peer(512))
+    compare(program, threads, "waves1m", None, splashsurf_peer(90))
     if shutil.which("blender"):
         compare(program, threads, "balls64", 256, blender_peer(256, threads))
     else:

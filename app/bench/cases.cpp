@@ -21,6 +21,9 @@ std::span<const EmbeddedFile> benchScenes();
 namespace metamarch::bench {
 namespace {
 
+/// In place of a number of samples.
+constexpr int kOwnCell = 0;
+
 /// A coordinate of a sample, with the sine and cosine that the gyroid needs of it.
 struct Coordinate {
   double at, sin, cos;
@@ -148,6 +151,33 @@ Workload particleBall(std::size_t count, int samples) {
           {.samples = samples}};
 }
 
+/// A liquid: those points of a unit lattice of 2 k x 1.6 k x k that are below a wave, and one in
+/// 500 of the others, each moved by up to a quarter of the spacing on each axis, in no order.
+Workload waves(int k, int samples) {
+  std::mt19937 random(1);
+  const auto near = [&](int at) {
+    return static_cast<float>(at + static_cast<double>(random()) * 0x1p-33 - 0.25);
+  };
+  const auto points = std::make_shared<std::vector<Vec3f>>();
+  for (int z = 0; z < k; ++z) {
+    for (int x = 0; x < 2 * k; ++x) {
+      const double height = k * (0.7 + 0.35 * std::sin(5.0 * x / k) * std::cos(4.0 * z / k));
+      for (int y = 0; y < 8 * k / 5; ++y) {
+        if (y < height || random() % 500 == 0) points->push_back({near(x), near(y), near(z)});
+      }
+    }
+  }
+  for (std::size_t i = points->size() - 1; i > 0; --i)
+    std::swap((*points)[i], (*points)[random() % (i + 1)]);
+  MeshOptions options{.smooth = kFluidSmoothing, .surface = ParticleSurface::kFluid};
+  if (samples == kOwnCell) {
+    options.cell = 0.375;
+  } else {
+    options.samples = samples;
+  }
+  return {Particles{.positions = *points, .radius = 0.5, .owner = points}, options};
+}
+
 /// Each voxel has the number, from 1, of the nearest of 2,000 random points.
 Workload cells2000(int samples) {
   constexpr int kTile = 16;
@@ -203,6 +233,8 @@ std::vector<Case> standardCases() {
       {"particles100k", {238}, [](int n) { return particleBall(100'000, n); }},
       {"particles1m", {512}, [](int n) { return particleBall(1'000'000, n); }},
       {"cells2000", {512}, cells2000},
+      {"waves1m", {kOwnCell}, [](int n) { return waves(90, n); }},
+      {"waves10m", {kOwnCell}, [](int n) { return waves(193, n); }},
   };
 }
 
