@@ -29,6 +29,10 @@ done
 for material in glossy clay chrome glass toon normals; do
   picture "$material.jpg" 360x315 classic --samples 192 --material "$material"
 done
+"$images/../../examples/splash.py" >"$work/splash.csv"
+picture liquid.jpg 1500x1000 "$work/splash.csv"
+convert "$work/last.png" -gravity center -crop 1200x720+0+40 +repage "$work/last.png"
+keep liquid.jpg
 picture wireframe.jpg 480x420 classic --samples 40 --wireframe --material clay
 
 METAMARCH_SCALE=1 "$program" view dinosaur --samples 256 --frames 30 --quality best \

@@ -23,6 +23,7 @@ namespace {
 constexpr double kNobody = std::numeric_limits<double>::infinity();
 constexpr std::size_t kNeighbours = 6;
 constexpr std::size_t kWitnesses = 127;
+constexpr std::size_t kSpareWitnesses = 8;
 
 /// The least squared distances from one witness, in order. Particles at its very place do not
 /// count.
@@ -187,11 +188,24 @@ double medianDistance(const std::vector<Nearest>& nearest, std::size_t rank) {
   return std::sqrt(median(std::move(squares)));
 }
 
+/// Passes over the witnesses that are far from all else, so that a stray changes no choice.
+void dropStrays(std::vector<Vec3f>& witnesses, std::vector<Nearest>& nearest) {
+  const double far = 20 * medianDistance(nearest, 0);
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < witnesses.size() && kept < kWitnesses; ++i) {
+    if (nearest[i].squares[0] > far * far) continue;
+    witnesses[kept] = witnesses[i];
+    nearest[kept++] = nearest[i];
+  }
+  witnesses.resize(kept);
+  nearest.resize(kept);
+}
+
 }  // namespace
 
 Spacing::Spacing(std::span<const Vec3f> positions)
     : positions_(positions),
-      witnesses_(pickWitnesses(positions, kWitnesses)),
+      witnesses_(pickWitnesses(positions, kWitnesses + kSpareWitnesses)),
       to_nearest_(kNobody),
       to_sixth_(kNobody) {
   if (witnesses_.size() < 2) return;
@@ -200,6 +214,7 @@ Spacing::Spacing(std::span<const Vec3f> positions)
   const std::vector<Vec3f> some =
       pick(positions, std::max<std::size_t>(positions.size() / 256, 8192));
   std::vector<Nearest> nearest = meet<Nearest>({witnesses_}, some, kNobody);
+  dropStrays(witnesses_, nearest);
   // Among a handful of particles, the sixth nearest is no neighbour.
   std::size_t rank = std::min(kNeighbours - 1, positions.size() / 8);
   while (rank > 0 && medianDistance(nearest, rank) == kNobody) --rank;

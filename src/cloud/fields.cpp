@@ -49,7 +49,9 @@ void smoothDensity(const SpreadFine& spread, std::size_t slots, int passes, Work
                slots);
   for (int pass = 0; pass < passes; ++pass) {
     work.reach(0.5 + 0.5 * pass / passes);
-    work.forEach(SmoothBand{spread.density, band, stepOfPass(pass), smoothed}, count);
+    // Sharpening also feeds the finest ripples, which over many passes would grow.
+    const float sharpening = pass < 10 ? 1 : 0;
+    work.forEach(SmoothBand{spread.density, band, stepOfPass(pass), sharpening, smoothed}, count);
     work.forEach(StoreBand{spread.density, band, smoothed}, count);
   }
 }

@@ -216,7 +216,7 @@ struct WeighParticles {
       }
       return crowd < kNeedsNoGain;
     });
-    return scalar::maxOf(2.48F * powf(static_cast<float>(crowd) / kOne, -0.67F), 1);
+    return scalar::maxOf(2.48F * powf(static_cast<float>(crowd) / kOne, -0.71F), 1);
   }
 };
 

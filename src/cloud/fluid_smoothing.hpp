@@ -170,22 +170,36 @@ struct FindTangents {
 struct SmoothBand {
   Density density;
   const BandNode* band;
-  float step;  ///< In nodes, and less than a tile.
+  float step;        ///< In nodes, and less than a tile.
+  float sharpening;  ///< 1, or 0 to leave the blur of interpolation in.
   float* smoothed;
 
   METAMARCH_HD void operator()(Index index) const {
     const BandNode node = band[index];
     const TileReader<3> near{density.nodes, density.around[node.place / kNodesInTile]};
-    const Triple at = scalar::sampleAt(edgeSample(static_cast<int>(node.place % kNodesInTile)));
-    const float scale = step / BandNode::kOne;
-    const auto taps = [&](int x, int y, int z) {
-      const Triple column = scalar::sampleAt({x, y, z});
-      return near.between(scalar::mulAdd(column, scale, at)) +
-             near.between(scalar::mulAdd(column, -scale, at));
+    const auto [x, y, z] = edgeSample(static_cast<int>(node.place % kNodesInTile));
+    const Triple at = scalar::sampleAt({x, y, z});
+    float sum = 0;
+    Triple blur{};
+    const auto take = [&](Int3 column) {
+      const Triple offset = scalar::scaled(scalar::sampleAt(column), step / BandNode::kOne);
+      sum += near.between(scalar::plus(at, offset)) + near.between(scalar::minus(at, offset));
+      const auto variance = [](float to) { return (to - floorf(to)) * (floorf(to) + 1 - to); };
+      blur = scalar::plus(blur, {variance(offset.x), variance(offset.y), variance(offset.z)});
     };
-    smoothed[index] = (taps(node.xx, node.xy, node.zx) + taps(node.xy, node.yy, node.yz) +
-                       taps(node.zx, node.yz, node.zz)) *
-                      (1.0F / 6);
+    take({node.xx, node.xy, node.zx});
+    take({node.xy, node.yy, node.yz});
+    take({node.zx, node.yz, node.zz});
+    // Interpolating blurs a little along each axis, which would thin a sheet that lies askew. It
+    // adds half its variance times the second derivative, so that is taken off again, on the axes
+    // that lead across the surface. Along it, blur is welcome.
+    const auto across = [this](int along) { return sharpening * (1 - along / BandNode::kOne); };
+    blur = {blur.x * across(node.xx), blur.y * across(node.yy), blur.z * across(node.zz)};
+    const float twice = 2 * near.at(x, y, z);
+    const Triple bends{near.at(x - 1, y, z) + near.at(x + 1, y, z) - twice,
+                       near.at(x, y - 1, z) + near.at(x, y + 1, z) - twice,
+                       near.at(x, y, z - 1) + near.at(x, y, z + 1) - twice};
+    smoothed[index] = (sum - scalar::dot(blur, bends)) * (1.0F / 6);
   }
 };
 

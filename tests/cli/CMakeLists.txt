@@ -7,6 +7,7 @@ metamarch_add_python_test(cli.choices test_choices.py)
 metamarch_add_python_test(cli.labels test_labels.py)
 metamarch_add_python_test(cli.sequences test_sequences.py)
 metamarch_add_python_test(cli.grids test_grids.py)
+metamarch_add_python_test(cli.particles test_particles.py)
 metamarch_add_python_test(cli.large test_large.py)
 # AddressSanitizer cannot start under a limit on data.
 set_tests_properties(cli.large PROPERTIES LABELS unsanitized)

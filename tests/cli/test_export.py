@@ -75,10 +75,11 @@ class Formats(ProgramTest):
         points = np.random.default_rng(2).random((300, 3)).round(4)
         shift = np.array([4_500_000, -6_200_000, 300])
         np.savetxt(self.folder / "far.xyz", points + shift, "%.4f")
-        near = self.export(self.save("near.npy", points), "near.ply")
+        grid = ("--radius", 0.1, "--samples", 64)
+        near = self.export(self.save("near.npy", points), "near.ply", *grid)
         expected = columns(read_ply(self.folder / "near.ply")[0])
         for name in ("a.ply", "a.obj", "a.glb"):
-            self.assertEqual(self.export("far.xyz", name)["vertices"], near["vertices"])
+            self.assertEqual(self.export("far.xyz", name, *grid)["vertices"], near["vertices"])
         gltf, glb = read_glb(self.folder / "a.glb")
         for positions in (
             columns(read_ply(self.folder / "a.ply")[0]),

@@ -47,9 +47,9 @@ class Grids(ProgramTest):
 
     def test_a_frame_that_spreads_too_far_takes_larger_cells(self) -> None:
         self.save("in_0.npy", [[0, 0, 0], [1, 0, 0]])
-        self.save("in_1.npy", [[0, 0, 0], [1000, 0, 0]])
+        self.save("in_1.npy", [[0, 0, 0], [5000, 0, 0]])
         self.assertEqual(self.export("in_#.npy", "out_#.ply")["written"], 2)
-        self.assertIn("has spread so far that it takes cells of 0.35", self.stderr)
+        self.assertIn("have spread so far that they take cells of 0.35", self.stderr)
 
     def test_wrong_values_are_refused_and_useless_ones_named(self) -> None:
         for arguments in (

@@ -25,6 +25,15 @@ class RealFiles(ProgramTest):
         self.assertTrue(found)
         return found
 
+    def test_a_dam_break_and_a_protein_have_their_volumes(self) -> None:
+        dam = FOLDER / "double_dam_break_frame_26_4732_particles.vtk"
+        for arguments in ((), ("--surface", "fluid", "--radius", 0.025)):
+            volume = self.export(dam, "a.ply", *arguments)["volume"]
+            self.assert_near(volume / 0.5915, 1, 0.1 if arguments else 0.15)
+        protein = FOLDER / "2vts-protein.pdb"
+        self.assert_near(self.export(protein)["volume"] / 35400, 1, 0.03)
+        self.assert_near(self.export(protein, "a.ply", "--probe", 0)["volume"] / 24700, 1, 0.03)
+
     def test_volumes(self) -> None:
         for entry in self.entries("volume labels"):
             path = entry["file"]

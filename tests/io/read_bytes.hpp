@@ -43,7 +43,8 @@ inline bool readsSoundly(const std::string& name, std::string_view bytes) {
   const auto copy = std::make_shared<const std::vector<char>>(bytes.begin(), bytes.end());
   std::vector<io::ParsedFrame> frames;
   try {
-    const io::Reader reader = io::openAny({name, {copy, {copy->data(), copy->size()}}, {}});
+    const io::Reader reader =
+        io::openAny({name, {copy, {copy->data(), copy->size()}}, {}, {{"all"}}});
     frames = {reader.read(0), reader.read(reader.frames - 1)};
     if (reader.view) frames.push_back(reader.view(reader.frames - 1));
     if (reader.view_layers) frames.push_back(reader.view_layers());

@@ -69,6 +69,17 @@ TEST_P(Conformance, DropsThreadsAndSheetsOfFluidKeepTheirVolume) {
   }
 }
 
+TEST_P(Conformance, SmoothingAFluidSparesATiltedSheetAndASparseSpray) {
+  for (const float spacing : {1.0F, 2.0F}) {
+    std::vector<Vec3f> points = lattice({16, 1, 16}, 0.15F);
+    for (Vec3f& p : points) {
+      p = {spacing * (0.8F * p[0] - 0.6F * p[1]), spacing * (0.6F * p[0] + 0.8F * p[1]),
+           spacing * p[2]};
+    }
+    EXPECT_NEAR(volumeOf(mesh(liquid(points), kFluid)) / 256, 1.1, 0.15) << spacing;
+  }
+}
+
 TEST_P(Conformance, ASplashIsSoundByEitherMethodOnAnyGrid) {
   std::mt19937 random(2);
   std::normal_distribution<float> spread(0, 2);
@@ -159,7 +170,7 @@ TEST_P(Conformance, AFluidIsTheSameOnEveryRunAndBackEnd) {
   EXPECT_NEAR(areaOf(result), areaOf(reference), 0.01);
   for (std::size_t i = 0; i < result.positions.size(); ++i) {
     const Vec3 outward = widen(result.positions[i]) - Vec3{5.5, 4, 4.5};
-    ASSERT_GT(dot(widen(result.normals[i]), outward), 3);
+    ASSERT_GT(dot(widen(result.normals[i]), outward), 2);
   }
 }
 

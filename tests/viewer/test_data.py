@@ -22,6 +22,31 @@ def write_block(path: Path, side: int, offset: float = 0) -> None:
 
 
 class DataTest(WindowTest):
+    def test_a_liquid_is_smoothed_coloured_and_turned_to_blobs(self) -> None:
+        points = np.indices((12, 4, 8)).reshape(3, -1).T
+        table = np.c_[points + np.random.default_rng(1).uniform(-0.2, 0.2, points.shape), points]
+        header = "x,y,z,heat,layer,row"
+        np.savetxt(self.folder / "pool.csv", table, delimiter=",", header=header, comments="")
+        window = self.start("pool.csv")
+        window.wait_for("meshed_smooth", 5)
+        self.assertIn("A fluid, since", window.value("choices"))
+        window.wait_idle()
+        plain, triangles = window.picture(), window.value("triangles")
+        window.click("Colour by")
+        window.click("attribute/heat")
+        window.wait_for("legend", "heat 0 5.5 11")
+        window.wait_idle()
+        self.assertGreater(changed_share(plain, window.picture()), 0.05)
+        window.drag("Smoothing", (-120, 0))
+        window.wait_for("meshed_smooth", 0)
+        window.drag("Detail", (-120, 0))
+        window.wait_until("coarser cells", lambda: window.value("triangles") < triangles / 3)
+        window.click("Surface/Molecular")
+        window.wait_until("a probe", lambda: window.shows("Probe"))
+        window.click("Surface/Blobs")
+        window.wait_until("blobs", lambda: not window.shows("Probe"))
+        self.assertEqual(window.value("legend"), "heat 0 5.5 11")
+
     def test_asks_for_a_raw_files_size_and_a_tables_columns(self) -> None:
         write_ball(self.folder / "ball.raw")
         (self.folder / "table.csv").write_text("a,b,c,d\n0,1,2,3\n0,2,4,3\n")
@@ -96,7 +121,7 @@ class DataTest(WindowTest):
 
     def test_a_cell_stands_in_for_the_samples_until_those_are_chosen(self) -> None:
         write_block(self.folder / "block.csv", side=5)
-        window = self.start("block.csv", "--cell", "0.25")
+        window = self.start("block.csv", "--cell", "0.25", "--surface", "blobs")
         window.wait_for("cell", 0.25)
         window.fill("Cell", "0.125")
         window.wait_for("cell", 0.125)
@@ -135,7 +160,7 @@ class DataTest(WindowTest):
         pictures = []
         for name, offset in (("near.csv", 0), ("far.csv", 6e6)):
             write_block(self.folder / name, side=5, offset=offset)
-            window = self.start(name)
+            window = self.start(name, "--samples", "64")
             pictures.append(window.picture())
             self.assertGreater(window.value("triangles"), 0)
             window.kill()

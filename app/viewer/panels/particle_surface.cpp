@@ -31,7 +31,7 @@ void drawSurfaceSliders(Document& document) {
              fluid ? "Scales the liquid that each particle holds."
                    : "Scales every particle. Larger ones melt together more.");
   if (double passes = document.smooth;
-      fluid && ui::slider("Smoothness", passes, {.min = 0, .max = 20, .whole = true},
+      fluid && ui::slider("Smoothing", passes, {.min = 0, .max = 20, .whole = true},
                           "Irons out the particles' bumps. Drops and sheets keep their size.")) {
     document.smooth = static_cast<int>(std::lround(passes));
   }
