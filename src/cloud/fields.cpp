@@ -10,12 +10,13 @@
 namespace metamarch::cloud {
 namespace {
 
-/// In nodes. Each pass damps the ripples that those before it let through.
+/// In nodes, from the last pass back. Each damps the ripples that the longer ones let through or
+/// leave behind.
 constexpr std::array kSmoothingSteps{2.0F, 3.4F, 4.6F, 6.0F, 7.4F};
 
-float stepOfPass(int pass) {
+float stepBeforeEnd(int passes_left) {
   constexpr int kCount = kSmoothingSteps.size();
-  return kSmoothingSteps[pass < kCount ? pass : kCount - 1 - pass % 3];
+  return kSmoothingSteps[passes_left < kCount ? passes_left : kCount - 1 - passes_left % 3];
 }
 
 Weights weightsFor(double radius_in_nodes) {
@@ -50,8 +51,9 @@ void smoothDensity(const SpreadFine& spread, std::size_t slots, int passes, Work
   for (int pass = 0; pass < passes; ++pass) {
     work.reach(0.5 + 0.5 * pass / passes);
     // Sharpening also feeds the finest ripples, which over many passes would grow.
-    const float sharpening = pass < 10 ? 1 : 0;
-    work.forEach(SmoothBand{spread.density, band, stepOfPass(pass), sharpening, smoothed}, count);
+    const int left = passes - 1 - pass;
+    const float sharpening = left < 10 ? 1 : 0;
+    work.forEach(SmoothBand{spread.density, band, stepBeforeEnd(left), sharpening, smoothed}, count);
     work.forEach(StoreBand{spread.density, band, smoothed}, count);
   }
 }

@@ -12,7 +12,7 @@
 //   drop     ⅓, ⅓, ⅓    0, 0, 0      nothing
 //
 // A pass replaces a node by the mean of six taps: a step forward and back along each column of that
-// matrix. The steps grow from pass to pass, so a few passes reach far. They shorten where the
+// matrix. The first steps are long, so a few passes reach far. They shorten where the
 // surface curves, and where the liquid is so sparse that smoothing would wipe its drops out.
 #pragma once
 
