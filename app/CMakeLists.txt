@@ -1,4 +1,6 @@
 add_subdirectory(ui)
+add_subdirectory(emulator)
+add_subdirectory(lab)
 add_subdirectory(tutorial)
 add_subdirectory(viewer)
 add_subdirectory(bench)

@@ -8,6 +8,7 @@
 #include "app/cli/console.hpp"
 #include "app/cli/usage_error.hpp"
 #include "app/cli/words.hpp"
+#include "app/lab/child.hpp"
 
 namespace metamarch {
 namespace {
@@ -34,6 +35,7 @@ int run(int argc, char** argv) {
 }  // namespace metamarch
 
 int main(int argc, char** argv) {
+  if (argc == 3 && argv[1] == metamarch::lab::kChildArgument) metamarch::lab::serveParent(argv[2]);
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size then fails the write, like a full disk.
   const int status = metamarch::run(argc, argv);
   // A shell stops its loop on Ctrl-C only if the program dies of the signal.

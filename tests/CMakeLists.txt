@@ -39,6 +39,7 @@ if(METAMARCH_APP)
   add_subdirectory(cli)
   add_subdirectory(viewer)
   add_subdirectory(tutorial)
+  add_subdirectory(lab)
   add_subdirectory(package)
 endif()
 

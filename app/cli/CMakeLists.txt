@@ -8,7 +8,7 @@ add_executable(metamarch_program ../main.cpp
   export.cpp
   info.cpp
   render.cpp view.cpp view_options.cpp
-  tutorial.cpp)
+  lab.cpp tutorial.cpp)
 metamarch_configure_target(metamarch_program)
 set_target_properties(metamarch_program PROPERTIES OUTPUT_NAME metamarch)
 target_include_directories(metamarch_program SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})

@@ -9,6 +9,7 @@
 #include "app/cli/export.hpp"
 #include "app/cli/info.hpp"
 #include "app/cli/input_options.hpp"
+#include "app/cli/lab.hpp"
 #include "app/cli/render.hpp"
 #include "app/cli/tutorial.hpp"
 #include "app/cli/usage_error.hpp"
@@ -209,6 +210,26 @@ void addTutorial(CLI::App& app, TutorialArguments& arguments) {
   command.callback([&arguments] { runTutorial(arguments); });
 }
 
+void addLab(CLI::App& app, LabArguments& arguments) {
+  CLI::App& command =
+      *app.add_subcommand("lab", "Check a CUDA kernel of your own, or list the exercises");
+  command.add_option("NAME", arguments.exercise, "The exercise. Without one, lists them")
+      ->type_name("");
+  command.add_option("FILE", arguments.file, "Your answer. Without one, prints the goal and hints")
+      ->type_name("");
+  command.add_option("--save", arguments.save, "Write the starting file")->type_name("F.cu");
+  command.add_option("-o,--output", arguments.output, "For 'play': export the surface as a mesh")
+      ->type_name("FILE");
+  command.add_option("--time", arguments.time, "For 'play': the t to export")
+      ->type_name("T")
+      ->transform(number());
+  command.add_option("--backend", arguments.backend, "'cpu' keeps to the emulator (auto)")
+      ->transform(oneOf({"auto", "cuda", "cpu"}));
+  command.add_flag("--json", arguments.json,
+                   "Print one JSON object on standard output, and nothing else");
+  command.callback([&arguments] { runLab(arguments); });
+}
+
 void addBench(CLI::App& app, BenchArguments& arguments) {
   CLI::App& command = *app.add_subcommand("bench", "Time the standard cases, or one input");
   std::vector<std::string> names;
@@ -277,12 +298,14 @@ void runCommandLine(int argc, const char* const* argv) {
   RenderArguments render;
   ExportArguments export_arguments;
   TutorialArguments lesson;
+  LabArguments exercise;
   BenchArguments benchmark;
   InfoArguments info;
   addView(app, view);
   addRender(app, render);
   addExport(app, export_arguments);
   addTutorial(app, lesson);
+  addLab(app, exercise);
   addBench(app, benchmark);
   addInfo(app, info);
   app.set_version_flag("--version", "metamarch " METAMARCH_VERSION);

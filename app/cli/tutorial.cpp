@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <iostream>
-#include <sstream>
 
 #include "app/cli/console.hpp"
 #include "app/cli/json.hpp"
@@ -26,14 +25,14 @@ class TerminalRun : public LessonRun {
   TerminalRun(Request request, std::ostream& out) : LessonRun(std::move(request)), out_(out) {}
 
  private:
-  void print(const std::string& line) override {
+  void printed(const std::string& line) override {
     bar_.clear();
     out_ << line << std::endl;
   }
 
-  void record(const Result& result) override {
-    LessonRun::record(result);
-    print((result.on_device ? "[GPU] " : "[CPU] ") + result.summary());
+  void recorded(const Result& result) override {
+    const char* side = result.emulated ? "[emulator] " : result.on_device ? "[GPU] " : "[CPU] ";
+    printed(side + result.summary());
   }
 
   void begin(const std::string& work) override {
@@ -52,18 +51,6 @@ class TerminalRun : public LessonRun {
   ProgressBar bar_;
   InterruptGuard guard_;
 };
-
-void printWrapped(std::ostream& out, std::string text) {
-  std::erase(text, '`');
-  for (std::size_t mark = 0; (mark = text.find("**")) != std::string::npos;) text.erase(mark, 2);
-  std::istringstream words(text);
-  std::size_t column = 0;
-  for (std::string word; words >> word; column += word.size() + 1) {
-    if (column + word.size() > 80) column = 0, out << '\n';
-    out << (column > 0 ? " " : "") << word;
-  }
-  out << '\n';
-}
 
 Json jsonOf(const Result& result) {
   const auto if_ran = [&](double ms) { return result.error.empty() ? Json(ms) : Json(); };
@@ -86,6 +73,20 @@ Json jsonOf(const Result& result) {
   return members;
 }
 
+/// The emulator's results have keys of their own, since the others speak of a GPU.
+Json jsonOfEmulator(const Report& report) {
+  if (report.emulated.empty()) return {};
+  Json versions = Json::array();
+  for (const Result& result : report.emulated) {
+    versions.push_back({{"name", result.name},
+                        {"blocks", result.blocks},
+                        {"block_size", result.threads},
+                        {"verified", valueOrNull(result.verified)},
+                        {"error", result.error.empty() ? Json() : Json(result.error)}});
+  }
+  return {{"verified", valueOrNull(report.verifiedInEmulator())}, {"versions", versions}};
+}
+
 void printReport(const Lesson& lesson, const Report& report) {
   const auto total = [](const Result* r) { return r != nullptr ? Json(r->total()) : Json(); };
   std::vector<Json> versions;
@@ -97,7 +98,8 @@ void printReport(const Lesson& lesson, const Report& report) {
              {"verified", valueOrNull(report.verified())},
              {"device", report.gpu.available ? Json(report.gpu.description) : Json()},
              {"start_up_ms", valueOrNull(report.start_up_ms)},
-             {"versions", versions}});
+             {"versions", versions},
+             {"emulator", jsonOfEmulator(report)}});
 }
 
 /// Where the words for people go.
@@ -180,11 +182,7 @@ void save(const TutorialArguments& arguments, const Request& request) {
 
 void runLesson(const TutorialArguments& arguments, const Request& request) {
   const Chapter chapter = readChapter(arguments.lesson);
-  prose(arguments) << chapter.title << "\n\n";
-  for (const Paragraph& paragraph : chapter.sections[0].paragraphs) {
-    printWrapped(prose(arguments), (paragraph.bullet ? "- " : "") + paragraph.text);
-    prose(arguments) << std::endl;
-  }
+  prose(arguments) << chapter.title << "\n\n" << asPlainText(chapter.sections[0]) << std::flush;
 
   const Report report = [&] {
     TerminalRun run(request, prose(arguments));
@@ -198,10 +196,14 @@ void runLesson(const TutorialArguments& arguments, const Request& request) {
         report.gpu.description.c_str(), *report.start_up_ms);
   }
   const bool failed = report.state == Report::State::kFailed;
-  if (arguments.json && (!failed || report.verified() == false))
+  if (arguments.json &&
+      (!failed || report.verified() == false || report.verifiedInEmulator() == false))
     printReport(*request.lesson, report);
   if (failed) throw std::runtime_error(arguments.lesson + ": " + report.failure);
-  if (!report.gpu.available) printNote("only the CPU half ran: " + report.gpu.description);
+  if (report.gpu.available) return;
+  printNote((report.emulated.empty() ? "only the CPU half ran: "
+                                     : "the kernels ran in the emulator, which gives no times: ") +
+            report.gpu.description);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/cuda/tutorial ${PROJECT_BINARY_DIR}/cuda/
 add_library(metamarch_lessons STATIC
   catalog.cpp guide.cpp lesson_run.cpp live_scene.cpp machine.cpp sources.cpp)
 metamarch_configure_target(metamarch_lessons)
-target_link_libraries(metamarch_lessons PUBLIC metamarch::metamarch metamarch_lesson_code)
+target_link_libraries(metamarch_lessons PUBLIC metamarch_lab metamarch_lesson_code)
 if(METAMARCH_HAS_CUDA)
   target_link_libraries(metamarch_lessons PRIVATE CUDA::cudart_static)
 endif()

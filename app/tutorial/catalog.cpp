@@ -1,5 +1,6 @@
 #include "app/tutorial/catalog.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "cuda/tutorial/launch.hpp"
@@ -13,7 +14,7 @@ using enum Control::Steps;
 constexpr int kMaxExponent = 30;
 
 Control count(int initial) {
-  return {"count", "Elements", initial, 1, 1 << kMaxExponent, kDoubling};
+  return {"count", "Elements", initial, 1, 1 << kMaxExponent, kDoubling, 1 << 15};
 }
 
 Control blockSize(int initial, int max, Control::Steps steps) {
@@ -28,7 +29,13 @@ Footprint arrays(double elements) {
 
 std::vector<Lesson> makeLessons() {
   return {
-      {LessonId::kHello, "hello", "hello.cu", "hello", {blockSize(12, 64, kByOne)}},
+      {LessonId::kHello,
+       "hello",
+       "hello.cu",
+       "hello",
+       {blockSize(12, 64, kByOne)},
+       nullptr,
+       "hello_main.cu"},
       {LessonId::kVectorAdd,
        "vector-add",
        "vector_add.cu",
@@ -40,7 +47,7 @@ std::vector<Lesson> makeLessons() {
        "pinned_memory.cu",
        "pinnedMemory",
        {count(1 << 22),
-        {"blocks", "Blocks", 1024, 1, 1 << 16, kDoubling},
+        {"blocks", "Blocks", 1024, 1, 1 << 16, kDoubling, 1024},
         blockSize(64, kMaxBlockSize, kDoubling)},
        arrays<6, 3>},
       {LessonId::kGrid2d,
@@ -67,13 +74,13 @@ std::vector<Lesson> makeLessons() {
        "complex-computation",
        "complex_computation.cu",
        "complexComputation",
-       {{"exponent", "Exponent k", 8, 0, kMaxExponent}},
+       {{"exponent", "Exponent k", 8, 0, kMaxExponent, kByOne, 8}},
        [](double exponent) { return arrays<4, 4>(std::exp2(exponent)); }},
       {LessonId::kMarchingCubes,
        "marching-cubes",
        "marching_cubes.cu",
        "marchingCubes",
-       {{"samples", "Samples a side", 48, 2, 256, kDoubling}},
+       {{"samples", "Samples a side", 48, 2, 256, kDoubling, 57}},
        [](double samples) { return arrays<3, 2>(std::pow(samples, 3)); }},
   };
 }
@@ -84,6 +91,13 @@ Values Lesson::initialValues() const {
   Values values;
   values.reserve(controls.size());
   for (const Control& control : controls) values.push_back(control.initial);
+  return values;
+}
+
+Values Lesson::forEmulator(Values values) const {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    values[i] = std::min(values[i], controls[i].most_emulated);
+  }
   return values;
 }
 

@@ -1,6 +1,7 @@
 // The lessons and their settings, as the command line and the tab both offer them.
 #pragma once
 
+#include <climits>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,7 @@ struct Control {
   int min;
   int max;
   Steps steps = Steps::kByOne;
+  int most_emulated = INT_MAX;  ///< Keeps a run in the emulator to about a second.
 };
 
 /// One for each of a lesson's controls, in their order.
@@ -51,7 +53,10 @@ struct Lesson {
   /// The memory needed for a value of the first control. Null if it is always small.
   Footprint (*footprint)(double size) = nullptr;
 
+  std::string_view program{};  ///< A short file to save in place of the lesson's own.
+
   Values initialValues() const;
+  Values forEmulator(Values values) const;
 };
 
 /// In the order of LessonId.

@@ -86,9 +86,9 @@ void endCode() {
 
 }  // namespace
 
-void drawExcerpt(std::span<const std::string_view> lines) {
+void drawExcerpt(const char* id, std::span<const std::string_view> lines) {
   const float height = ui::px(kLeading) * lines.size() + ui::px(24);
-  beginCode("excerpt", height, ImGuiWindowFlags_NoScrollWithMouse);
+  beginCode(id, height, ImGuiWindowFlags_NoScrollWithMouse);
   for (const std::string_view line : lines) drawLine(line, 0);
   endCode();
 }

@@ -10,7 +10,7 @@
 namespace metamarch::tutorial {
 
 /// A few lines on the page, all in view.
-void drawExcerpt(std::span<const std::string_view> lines);
+void drawExcerpt(const char* id, std::span<const std::string_view> lines);
 
 /// A lesson's whole file, and the helpers that it includes, filling the window.
 class CodeView {

@@ -1,16 +1,17 @@
 #include "app/tutorial/guide.hpp"
 
+#include <sstream>
 #include <stdexcept>
 
 #include "app/tutorial/sources.hpp"
 
 namespace metamarch::tutorial {
+namespace {
 
-Chapter readChapter(std::string_view name) {
-  const std::string_view guide = sourceText("tutorial.md");
+Chapter findChapter(std::string_view guide, std::string_view name) {
   const std::string heading = "\n## " + std::string(name) + ": ";
   const std::size_t start = guide.find(heading);
-  if (start == std::string_view::npos) throw std::logic_error("docs/tutorial.md lacks" + heading);
+  if (start == std::string_view::npos) throw std::logic_error("the guide lacks" + heading);
   const std::vector<std::string_view> lines = splitLines(guide.substr(start + heading.size()));
 
   Chapter chapter{std::string(lines[0]), {Section{}}};
@@ -33,6 +34,33 @@ Chapter readChapter(std::string_view name) {
     }
   }
   return chapter;
+}
+
+}  // namespace
+
+Chapter readChapter(std::string_view name) {
+  return findChapter(sourceText("tutorial.md"), name);
+}
+
+Chapter readChapter(const lab::Exercise& exercise) {
+  return findChapter(lab::labFile("lab.md"), exercise.name);
+}
+
+std::string asPlainText(const Section& section) {
+  std::string plain = section.heading.empty() ? "" : section.heading + "\n\n";
+  for (const Paragraph& paragraph : section.paragraphs) {
+    std::string text = (paragraph.bullet ? "- " : "") + paragraph.text;
+    std::erase(text, '`');
+    for (std::size_t mark = 0; (mark = text.find("**")) != std::string::npos;) text.erase(mark, 2);
+    std::istringstream words(text);
+    std::size_t column = 0;
+    for (std::string word; words >> word; column += word.size() + 1) {
+      if (column + word.size() > 80) column = 0, plain += '\n';
+      (plain += column > 0 ? " " : "") += word;
+    }
+    plain += "\n\n";
+  }
+  return plain;
 }
 
 }  // namespace metamarch::tutorial

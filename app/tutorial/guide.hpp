@@ -1,9 +1,12 @@
-// The lessons' text. It is read from docs/tutorial.md, which is compiled in.
+// The text of the lessons and the exercises. It is read from docs/tutorial.md and docs/lab.md,
+// which are compiled in.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "app/lab/exercise.hpp"
 
 namespace metamarch::tutorial {
 
@@ -27,5 +30,9 @@ inline constexpr std::string_view kIntroduction = "Start";
 
 /// The chapter headed "## NAME: TITLE", without its fenced blocks, which are for the terminal.
 Chapter readChapter(std::string_view name);
+Chapter readChapter(const lab::Exercise& exercise);
+
+/// For a terminal: without marks, in lines of 80 columns, with an empty one after each paragraph.
+std::string asPlainText(const Section& section);
 
 }  // namespace metamarch::tutorial

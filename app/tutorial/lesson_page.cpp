@@ -124,7 +124,7 @@ void LessonPage::drawRunButton(const Surroundings& around) {
   ImGui::EndGroup();
 }
 
-void LessonPage::drawBody(const Surroundings& around, bool with_kernels) {
+void LessonPage::drawBody(const Surroundings& around, bool with_code) {
   const FigureInput input{values_, reports_, around.gpu, around.scene, around.options};
   const std::size_t last = chapter_.sections.size() - 1;  // "Try this", which follows the results.
   drawGap(0);
@@ -132,12 +132,16 @@ void LessonPage::drawBody(const Surroundings& around, bool with_kernels) {
     drawSection(chapter_.sections[section]);
     figures_->drawUnder(section, input);
   }
-  if (with_kernels) {
+  if (with_code) {
     drawHeading("The code that runs on the GPU");
-    drawExcerpt(kernelLines(lesson_.file));
+    drawExcerpt("kernels", kernelLines(lesson_));
   }
   drawResults(around, input);
   drawSection(chapter_.sections[last]);
+  if (with_code) {
+    drawHeading("The code that runs on the host");
+    drawExcerpt("host", hostLines(lesson_));
+  }
 }
 
 void LessonPage::drawResults(const Surroundings& around, const FigureInput& input) {

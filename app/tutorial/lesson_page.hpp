@@ -34,7 +34,7 @@ class LessonPage {
  private:
   void drawToolbar(const Surroundings& around, bool offer_source);
   void drawRunButton(const Surroundings& around);
-  void drawBody(const Surroundings& around, bool with_kernels);
+  void drawBody(const Surroundings& around, bool with_code);
   void drawResults(const Surroundings& around, const FigureInput& input);
   void start(const Surroundings& around, const std::vector<Values>& runs);
 

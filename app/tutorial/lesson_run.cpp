@@ -43,6 +43,11 @@ std::optional<bool> Report::verified() const {
   return firstResult(results, isWrong) == nullptr;
 }
 
+std::optional<bool> Report::verifiedInEmulator() const {
+  if (firstResult(emulated, ranOnDevice) == nullptr) return std::nullopt;
+  return firstResult(emulated, isWrong) == nullptr;
+}
+
 LessonRun::LessonRun(Request request) : request_(std::move(request)) {
   report_.values = request_.values;
 }
@@ -52,8 +57,9 @@ void LessonRun::run() {
   std::string failure;
   try {
     prepare();
-    callLesson();
+    runHalves();
     const Result* wrong = firstResult(report_.results, isWrong);
+    if (wrong == nullptr) wrong = firstResult(report_.emulated, isWrong);
     if (wrong == nullptr) {
       state = Report::State::kDone;
     } else {
@@ -90,27 +96,50 @@ void LessonRun::prepare() {
   }
 }
 
-void LessonRun::callLesson() {
-  const Values& v = request_.values;
+// The host's time is always for the size that was asked for. Where that is too much for the
+// emulator, the lesson is run again for its kernels alone.
+void LessonRun::runHalves() {
+  const Lesson& lesson = *request_.lesson;
+  const Values smaller = lesson.forEmulator(request_.values);
+  const bool needs_emulator = !hasGpu() && request_.mesher.backend != Backend::kCpu;
+  emulates_ = needs_emulator && smaller == request_.values;
+  callLesson(request_.values);
+  if (!needs_emulator || emulates_) return;
+
+  std::string settings = "The emulator runs the kernels at a smaller size.";
+  for (std::size_t i = 0; i < smaller.size(); ++i) {
+    if (smaller[i] == request_.values[i]) continue;
+    settings.append(" ").append(lesson.controls[i].label).append(text(": %d.", smaller[i]));
+  }
+  print(settings);
+  emulates_ = repeats_ = true;
+  callLesson(smaller);
+}
+
+void LessonRun::callLesson(const Values& v) {
+  EntryPoints code = emulated::entryPoints();
+#if METAMARCH_HAS_CUDA
+  if (hasGpu()) code = entryPoints();
+#endif
   switch (request_.lesson->id) {
     case LessonId::kHello:
-      return hello(*this, v[0]);
+      return code.hello(*this, v[0]);
     case LessonId::kVectorAdd:
-      return vectorAdd(*this, v[0], v[1]);
+      return code.vector_add(*this, v[0], v[1]);
     case LessonId::kPinnedMemory:
-      return pinnedMemory(*this, v[0], v[1], v[2]);
+      return code.pinned_memory(*this, v[0], v[1], v[2]);
     case LessonId::kGrid2d: {
-      auto image = grid2d(*this, v[0], v[1], v[2], v[3]);
+      Pixels image = code.grid_2d(*this, v[0], v[1], v[2], v[3]);
       return update([&](Report& report) { report.image = std::move(image); });
     }
     case LessonId::kDotProduct:
-      return dotProduct(*this, v[0], v[1]);
+      return code.dot_product(*this, v[0], v[1]);
     case LessonId::kBlockSize:
-      return blockSize(*this, v[0], v[1]);
+      return code.block_size(*this, v[0], v[1]);
     case LessonId::kComplexComputation:
-      return complexComputation(*this, v[0]);
+      return code.complex_computation(*this, v[0]);
     case LessonId::kMarchingCubes:
-      return marchScene(*this, SampledScene(request_.scene, request_.options, v[0]),
+      return marchScene(*this, code, SampledScene(request_.scene, request_.options, v[0]),
                         request_.mesher.threads);
   }
 }
@@ -121,7 +150,9 @@ Report LessonRun::report() const {
 }
 
 void LessonRun::print(const std::string& line) {
+  if (repeats_) return;
   update([&](Report& report) { report.lines.push_back(line); });
+  printed(line);
 }
 
 void LessonRun::begin(const std::string& work) {
@@ -136,7 +167,17 @@ void LessonRun::progress(double share) {
 }
 
 void LessonRun::record(const Result& result) {
-  update([&](Report& report) { report.results.push_back(result); });
+  if (repeats_ && !result.on_device) return;
+  Result kept = result;
+  if (result.on_device && emulates_) {
+    kept = {result.name, result.blocks, result.threads, result.featured};
+    kept.emulated = true;
+    kept.verified = result.verified;
+    kept.error = result.error;
+  }
+  update(
+      [&](Report& report) { (kept.emulated ? report.emulated : report.results).push_back(kept); });
+  recorded(kept);
 }
 
 }  // namespace metamarch::tutorial

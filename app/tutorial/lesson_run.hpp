@@ -33,6 +33,7 @@ struct Report {
   std::optional<double> start_up_ms;  ///< CUDA's context. Small if the process already had one.
   std::string work;                   ///< What it is doing now.
   std::vector<Result> results;
+  std::vector<Result> emulated;  ///< The kernels' results where there is no GPU.
   std::vector<std::string> lines;
   std::vector<std::uint32_t> image;  ///< From grid-2d.
 
@@ -42,6 +43,8 @@ struct Report {
 
   /// Whether every check passed. Empty if nothing ran on the device.
   std::optional<bool> verified() const;
+  /// Likewise for the emulator.
+  std::optional<bool> verifiedInEmulator() const;
 };
 
 /// One thread calls run, and any thread may call the other public functions meanwhile.
@@ -58,15 +61,21 @@ class LessonRun : public Lab {
   double share() const { return share_; }
 
  protected:
+  bool hasDevice() const override { return hasGpu() || emulates_; }
   bool hasGpu() const override { return report_.gpu.available; }
-  void print(const std::string& line) override;
   void begin(const std::string& work) override;
   void progress(double share) override;
-  void record(const Result& result) override;
+
+  // For a subclass that shows things as they come.
+  virtual void printed(const std::string& /*line*/) {}
+  virtual void recorded(const Result& /*result*/) {}
 
  private:
+  void print(const std::string& line) final;
+  void record(const Result& result) final;
   void prepare();
-  void callLesson();
+  void runHalves();
+  void callLesson(const Values& values);
 
   template <class Change>
   void update(Change change) {
@@ -75,6 +84,8 @@ class LessonRun : public Lab {
   }
 
   Request request_;
+  bool emulates_ = false;
+  bool repeats_ = false;  ///< The host half has been run and shown already.
   mutable std::mutex mutex_;
   Report report_;
   std::atomic<double> share_ = 0;

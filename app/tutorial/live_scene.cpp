@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "core/scalar.hpp"
-#include "cuda/tutorial/lessons.hpp"
 #include "plan/level.hpp"
 
 namespace metamarch::tutorial {
@@ -66,7 +65,7 @@ bool SampledScene::isInside(float value) const {
   return scalar::holds(level, value);
 }
 
-void marchScene(Lab& lab, const SampledScene& sampled, int threads) {
+void marchScene(Lab& lab, const EntryPoints& code, const SampledScene& sampled, int threads) {
   lab.begin("Sampling the field");
   const Int3 dims = sampled.lattice.dims;
   std::vector<float> values;
@@ -76,7 +75,7 @@ void marchScene(Lab& lab, const SampledScene& sampled, int threads) {
     const std::vector<float> part = sampled.row(row % dims.y, row / dims.y);
     values.insert(values.end(), part.begin(), part.end());
   }
-  const std::size_t triangles = marchField(lab, values, dims, sampled.level.field_low);
+  const std::size_t triangles = code.march_field(lab, values, dims, sampled.level.field_low);
 
   runBackend(lab, sampled, {.backend = Backend::kCpu, .threads = threads, .time_stages = true},
              triangles);

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/job.hpp"
-#include "cuda/tutorial/lab.hpp"
+#include "cuda/tutorial/lessons.hpp"
 #include "metamarch/mesher.hpp"
 
 namespace metamarch::tutorial {
@@ -27,6 +27,6 @@ struct SampledScene {
 };
 
 /// Runs the lesson's short pipeline on the scene, and then the app's real one beside it.
-void marchScene(Lab& lab, const SampledScene& sampled, int threads);
+void marchScene(Lab& lab, const EntryPoints& code, const SampledScene& sampled, int threads);
 
 }  // namespace metamarch::tutorial

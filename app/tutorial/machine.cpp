@@ -6,7 +6,7 @@
 #include "cuda/tutorial/lab.hpp"
 #include "metamarch/mesher.hpp"
 #if METAMARCH_HAS_CUDA
-#include "cuda/tutorial/device.cuh"
+#include "cuda/runtime.hpp"
 #endif
 
 namespace metamarch::tutorial {
@@ -16,7 +16,7 @@ double freeDeviceBytes() {
   std::size_t free = 0;
 #if METAMARCH_HAS_CUDA
   std::size_t total = 0;
-  check(cudaMemGetInfo(&free, &total));
+  gpu::check(cudaMemGetInfo(&free, &total), "measure its free memory");
 #endif
   return static_cast<double>(free);
 }
@@ -29,9 +29,10 @@ std::optional<GpuProperties> gpuProperties() {
     int device = 0;
     int kilohertz = 0;
     cudaDeviceProp gpu{};
-    check(cudaGetDevice(&device));
-    check(cudaGetDeviceProperties(&gpu, device));
-    check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, device));
+    constexpr const char* kAction = "describe the GPU";
+    gpu::check(cudaGetDevice(&device), kAction);
+    gpu::check(cudaGetDeviceProperties(&gpu, device), kAction);
+    gpu::check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, device), kAction);
     return GpuProperties{gpu.name,
                          text("%d.%d", gpu.major, gpu.minor),
                          gpu.multiProcessorCount,
@@ -49,11 +50,13 @@ std::optional<GpuProperties> gpuProperties() {
 
 void startGpu() {
 #if METAMARCH_HAS_CUDA
+  constexpr const char* kAction = "start";
   int number = 0;
-  DeviceArray<int> array(1);
-  array.clear();
-  array.copyFrom(&number);
-  array.copyTo(&number);
+  gpu::DeviceBuffer buffer;
+  int* copy = buffer.reserve<int>(1);
+  gpu::check(cudaMemset(copy, 0, sizeof number), kAction);
+  gpu::check(cudaMemcpy(copy, &number, sizeof number, cudaMemcpyHostToDevice), kAction);
+  gpu::check(cudaMemcpy(&number, copy, sizeof number, cudaMemcpyDeviceToHost), kAction);
 #endif
 }
 

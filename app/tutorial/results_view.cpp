@@ -59,6 +59,18 @@ const char* whyEmpty(const Report* report) {
   return report->state == Report::State::kRunning ? "Not finished yet…" : "It did not finish.";
 }
 
+void drawEmulated(const Report* report, const BackendStatus& gpu) {
+  const std::optional<bool> right = report != nullptr ? report->verifiedInEmulator() : std::nullopt;
+  if (right) {
+    ui::text(*right ? "✓ matches the host" : "✗ differs from the host",
+             *right ? ui::color::kGood : ui::color::kError, ui::Font::kHeading);
+    ui::reportNumber("tutorial/emulator/verified", static_cast<int>(*right));
+  } else {
+    ui::text(whyEmpty(report), kMuted);
+  }
+  ui::note("Only a GPU can give a time, and " + gpu.description + '.');
+}
+
 void drawCard(bool on_device, const Report* report, const BackendStatus& gpu, float width) {
   const Result* host = report != nullptr ? report->host() : nullptr;
   const Result* device = report != nullptr ? report->device() : nullptr;
@@ -68,14 +80,14 @@ void drawCard(bool on_device, const Report* report, const BackendStatus& gpu, fl
   ui::beginPaddedChild(name.c_str(), {width, ui::px(108)},
                        ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PopStyleColor();
-  ui::text(on_device ? "Device (GPU)" : "Host (CPU)", on_device ? kDeviceColor : kHostColor,
-           ui::Font::kStrong);
-  if (result == nullptr) {
-    const std::string why = on_device && !gpu.available
-                                ? "Nothing can run here: " + gpu.description + '.'
-                                : whyEmpty(report);
-    ui::text(why, kMuted);
-    ui::reportText(name + "/empty", why);
+  const char* title = !on_device      ? "Host (CPU)"
+                      : gpu.available ? "Device (GPU)"
+                                      : "Device (emulator)";
+  ui::text(title, on_device ? kDeviceColor : kHostColor, ui::Font::kStrong);
+  if (on_device && !gpu.available) {
+    drawEmulated(report, gpu);
+  } else if (result == nullptr) {
+    ui::text(whyEmpty(report), kMuted);
   } else {
     ImGui::SameLine(0, ui::px(10));
     ui::text(result->name, kMuted);
@@ -116,7 +128,7 @@ void drawRow(const Result& result) {
     const bool timed = result.on_device && result.*phase.ms > 0;
     drawCell(timed ? showTime(result.*phase.ms) : "–", timed ? ui::color::kText : kMuted);
   }
-  drawCell(showTime(result.total()));
+  result.emulated ? drawCell("emulator", kMuted) : drawCell(showTime(result.total()));
   if (result.verified) {
     drawCell(*result.verified ? "✓" : "✗", *result.verified ? ui::color::kGood : ui::color::kError);
   }
@@ -164,8 +176,10 @@ void drawTimeCards(const Report* report, const BackendStatus& gpu) {
 }
 
 void drawResultDetails(const Report& report) {
-  if (report.device() != nullptr || report.results.size() > 1) drawTable(report.results);
-  for (const Result& result : report.results) {
+  std::vector<Result> results = report.results;
+  results.insert(results.end(), report.emulated.begin(), report.emulated.end());
+  if (results.size() > 1 || report.device() != nullptr) drawTable(results);
+  for (const Result& result : results) {
     if (!result.error.empty()) ui::text(result.summary(), ui::color::kError);
   }
   if (report.start_up_ms) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
+#include <span>
 
 #include "base/embedded.hpp"
 
@@ -34,6 +35,42 @@ void appendFile(std::string& out, std::string_view name, std::string_view title)
   for (const std::string_view line : splitLines(sourceText(name))) {
     if (line != "#pragma once" && includedName(line).empty()) (out += line) += '\n';
   }
+}
+
+/// The lines of the functions that are wanted, with their comments and an empty line between each
+/// two.
+template <class Wanted>
+std::vector<std::string_view> functionsOf(std::string_view name, Wanted wanted) {
+  const std::vector<std::string_view> lines = splitLines(sourceText(name));
+  std::vector<std::string_view> chosen;
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    if (line->find('(') == std::string_view::npos || line->find_first_of(" /#") == 0) continue;
+    const auto last = std::find(line, lines.end(), "}");
+    if (wanted(*line, std::string_view(line->data(), last->data()))) {
+      while (line[-1].starts_with("//")) --line;
+      if (!chosen.empty()) chosen.emplace_back();
+      chosen.insert(chosen.end(), line, last + 1);
+    }
+    line = last;
+  }
+  return chosen;
+}
+
+/// A lesson's short program, with its headers pasted in and its setting filled in.
+std::string shortProgram(const Lesson& lesson, const Values& values) {
+  std::string source;
+  std::vector<std::string_view> files = headersOf(lesson.program);
+  files.push_back(lesson.program);
+  for (const std::string_view file : files) {
+    const std::vector<std::string_view> lines = splitLines(sourceText(file));
+    for (const std::string_view line : std::span(lines).subspan(1)) {  // Past its title.
+      const bool dropped = line == "#pragma once" || !includedName(line).empty() ||
+                           line.find("namespace metamarch") != std::string_view::npos;
+      if (!dropped && !(line.empty() && source.ends_with("\n\n"))) (source += line) += '\n';
+    }
+  }
+  constexpr std::string_view kSetting = "BLOCK_SIZE";
+  return source.replace(source.find(kSetting), kSetting.size(), std::to_string(values[0]));
 }
 
 /// A path as one word for the shell, on one line so that it stays inside a comment.
@@ -93,17 +130,17 @@ std::vector<std::string_view> headersOf(std::string_view name) {
   return headers;
 }
 
-std::vector<std::string_view> kernelLines(std::string_view name) {
-  const std::vector<std::string_view> lines = splitLines(sourceText(name));
-  std::vector<std::string_view> kernels;
-  for (auto line = lines.begin(); line != lines.end(); ++line) {
-    if (!line->starts_with("__global__")) continue;
-    auto first = line;
-    while (first[-1].starts_with("//")) --first;
-    if (!kernels.empty()) kernels.emplace_back();
-    kernels.insert(kernels.end(), first, std::find(line, lines.end(), "}") + 1);
-  }
-  return kernels;
+std::vector<std::string_view> kernelLines(const Lesson& lesson) {
+  const std::string_view file = lesson.program.empty() ? lesson.file : headersOf(lesson.program)[0];
+  return functionsOf(file, [](std::string_view first_line, std::string_view) {
+    return first_line.starts_with("__global__");
+  });
+}
+
+std::vector<std::string_view> hostLines(const Lesson& lesson) {
+  return functionsOf(lesson.file, [](std::string_view first_line, std::string_view body) {
+    return first_line.find("OnHost(") != std::string::npos || body.find("<<<") != std::string::npos;
+  });
 }
 
 std::string buildCommand(std::string_view file_name) {
@@ -119,9 +156,11 @@ std::string standaloneSource(const Lesson& lesson, const Values& values,
   std::string source = "// The lesson \"" + std::string(lesson.name) +
                        "\" from metamarch's CUDA tutorial (MIT licence). Build and run it with:\n"
                        "//\n//   " +
-                       buildCommand(file_name) +
-                       "\n//\n// Its helpers come first. The part to read and change is at the "
-                       "end, under \"The lesson\".\n";
+                       buildCommand(file_name) + '\n';
+  if (!lesson.program.empty()) return source + shortProgram(lesson, values);
+  source +=
+      "//\n// Its helpers come first. The part to read and change is at the end, under "
+      "\"The lesson\".\n";
   for (const std::string_view header : headersOf(lesson.file)) appendFile(source, header, "");
   appendFile(source, lesson.file, "The lesson: ");
   return source + mainFunction(lesson, values);

@@ -17,8 +17,12 @@ std::vector<std::string_view> splitLines(std::string_view text);
 /// The project's headers that a file needs, each after those that it needs in turn.
 std::vector<std::string_view> headersOf(std::string_view name);
 
-/// The lines of a file's __global__ functions with their comments, an empty line between each two.
-std::vector<std::string_view> kernelLines(std::string_view name);
+/// The lines of a lesson's __global__ functions with their comments, an empty line between each
+/// two.
+std::vector<std::string_view> kernelLines(const Lesson& lesson);
+
+/// Likewise for the host: the lesson's loop, and the functions that launch its kernels.
+std::vector<std::string_view> hostLines(const Lesson& lesson);
 
 /// The command that builds a standalone file of this name, and runs it.
 std::string buildCommand(std::string_view file_name);

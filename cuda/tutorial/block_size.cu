@@ -1,13 +1,10 @@
 // One kernel and one array, with ever more threads in each block.
 #include "cuda/tutorial/lab.hpp"
 #include "cuda/tutorial/launch.hpp"
-#ifdef __CUDACC__
 #include "cuda/tutorial/round_trip.cuh"
-#endif
 
 namespace metamarch::tutorial {
 
-#ifdef __CUDACC__
 __global__ void addPair(const int* a, const int* b, int* c, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) c[i] = a[i] + b[i];
@@ -29,7 +26,6 @@ static std::vector<double> addOnDevice(Lab& lab, const std::vector<int>& host_a,
   }
   return times;
 }
-#endif
 
 // Finds the smallest block that comes close to the best time.
 static void explain(Lab& lab, const std::vector<double>& times, int count) {
@@ -43,7 +39,7 @@ static void explain(Lab& lab, const std::vector<double>& times, int count) {
            1 << step, times[0] / times[step], 3e-6 * sizeof(int) * count / best));
 }
 
-void blockSize(Lab& lab, int count, [[maybe_unused]] int block_size) {
+void blockSize(Lab& lab, int count, int block_size) {
   const std::vector<int> a = lab.random(count, 1000, 1), b = lab.random(count, 1000, 2);
   std::vector<int> c(count);
   lab.record(lab.onHost("One loop", [&] {
@@ -51,9 +47,8 @@ void blockSize(Lab& lab, int count, [[maybe_unused]] int block_size) {
   }));
 
   std::vector<double> times;
-#ifdef __CUDACC__
-  if (lab.hasGpu()) times = addOnDevice(lab, a, b, c, block_size);
-#endif
+  if (lab.hasDevice()) times = addOnDevice(lab, a, b, c, block_size);
+  if (!lab.hasGpu()) times.clear();  // The emulator's would say nothing about a GPU.
 
   lab.print("threads      blocks   warps each   lanes used   kernel ms");
   for (int step = 0, threads = 1; threads <= kMaxBlockSize; ++step, threads *= 2) {

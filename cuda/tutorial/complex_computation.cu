@@ -2,10 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cuda/tutorial/lab.hpp"
-#ifdef __CUDACC__
 #include "cuda/tutorial/device.cuh"
-#endif
+#include "cuda/tutorial/lab.hpp"
 
 namespace metamarch::tutorial {
 
@@ -34,7 +32,6 @@ static bool matchesClosedForm(const std::vector<float>& a, const std::vector<flo
   return true;
 }
 
-#ifdef __CUDACC__
 constexpr int kThreads = 256;
 
 // The j and m that one launch covers. A long run is split into many such parts.
@@ -42,8 +39,19 @@ struct Part {
   int j_begin, j_end, m_begin, m_end;
 };
 
-// The outer loop has become the grid, but thread 0 still adds n * n terms on its own. Each addition
-// must wait for the last, and so few warps cannot fill that wait. So it works on four j at a time.
+// The outer loop has become the grid, and the inner two are as they were.
+__global__ void sumPlainly(const float* a, const float* b, double* c, int n, Part part) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  double sum = 0;
+  for (int j = max(i, part.j_begin); j < part.j_end; ++j) {
+    for (int m = max(i, part.m_begin); m < part.m_end; ++m) sum += a[j] + b[m];
+  }
+  c[i] += sum;
+}
+
+// Above, thread 0 adds n * n terms on its own. Each addition must wait for the last, and so few
+// warps cannot fill that wait. So this one works on four j at a time.
 __global__ void sumByThread(const float* a, const float* b, double* c, int n, Part part) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
@@ -110,7 +118,6 @@ static Result sumOnDevice(Lab& lab, Result result, decltype(sumByThread)* kernel
   lab.record(result);
   return result;
 }
-#endif
 
 void complexComputation(Lab& lab, int exponent) {
   const int n = 1 << exponent;
@@ -121,14 +128,13 @@ void complexComputation(Lab& lab, int exponent) {
                  n * (n + 1.0) * (2.0 * n + 1) / 6));
 
   std::vector<Result> device;  // The GPU goes first, since the CPU may keep us waiting.
-#ifdef __CUDACC__
-  if (lab.hasGpu()) {
+  if (lab.hasDevice()) {
+    sumOnDevice(lab, {"The plain kernel", n / kThreads + 1, kThreads}, sumPlainly, a, b);
     device = {
         sumOnDevice(lab, {"A thread for each i", n / kThreads + 1, kThreads, /*featured=*/true},
                     sumByThread, a, b),
         sumOnDevice(lab, {"A block for each i", n, kThreads}, sumByBlock, a, b)};
   }
-#endif
 
   std::vector<double> c(n);
   Result host = lab.onHost("Three loops", [&] { sumOnHost(lab, a.data(), b.data(), c.data(), n); });
@@ -136,7 +142,7 @@ void complexComputation(Lab& lab, int exponent) {
   lab.record(host);
 
   lab.print(text("Host processing took %.6f seconds", host.total() / 1000));
-  if (device.empty()) return;
+  if (!lab.hasGpu()) return;
   lab.print(text("Device processing took %.6f seconds", device[0].total() / 1000));
   for (const Result& result : device) {
     lab.print(text("%s: %.2f times the host's speed in all, %.2f times for the kernel alone.",

@@ -72,7 +72,6 @@ double timeLaunch(Result& result, Launch launch) {
   return ms;
 }
 
-#ifdef __CUDACC__
 static __global__ void doNothing() {}
 
 /// CUDA loads a kernel when it is first used, and a thread's first launch is slow too. This pays
@@ -84,7 +83,6 @@ static void load(Kernel* kernel) {
   Result ignored;
   timeLaunch(ignored, [] { doNothing<<<1, 1>>>(); });
 }
-#endif
 
 /// Calls launch(first, count) on slices of [0, total). A kernel cannot be interrupted, and a
 /// desktop resets a GPU that is busy for seconds, so after the first slice each is sized to take 25
@@ -95,7 +93,7 @@ void launchInSlices(Result& result, int total, double first_size, Launch launch)
   for (int first = 0; first < total;) {
     const int count = static_cast<int>(std::clamp<double>(size, 1, total - first));
     const double ms = timeLaunch(result, [&] { launch(first, count); });
-    size = count * std::min(25 / ms, 16.0);
+    size = count * 25 / std::max(ms, 25.0 / 16);
     first += count;
   }
 }

@@ -1,12 +1,11 @@
 // The sum of a[i] * b[i]: threads that must work together, by hand and with the CUB library.
+#include "cuda/tutorial/device.cuh"
 #include "cuda/tutorial/lab.hpp"
 #include "cuda/tutorial/launch.hpp"
-#ifdef __CUDACC__
+#ifdef __CUDACC__  // The emulator has no CUB.
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 #include <cub/device/device_reduce.cuh>
-
-#include "cuda/tutorial/device.cuh"
 #endif
 
 namespace metamarch::tutorial {
@@ -19,7 +18,6 @@ static Sum dotOnHost(const int* a, const int* b, int n) {
   return sum;
 }
 
-#ifdef __CUDACC__
 // blockDim.x must be a power of two.
 __global__ void dotByTree(const int* a, const int* b, int n, Sum* total) {
   extern __shared__ int partial[];  // One array for each block, which all of its threads can see.
@@ -34,7 +32,8 @@ __global__ void dotByTree(const int* a, const int* b, int n, Sum* total) {
     __syncthreads();  // Outside the if: every thread of the block must get here.
   }
 
-  // Blocks cannot wait for each other. A plain += would lose sums when two arrive together.
+  // In an ordinary launch, blocks cannot wait for each other. A plain += would lose sums when two
+  // arrive together.
   if (t == 0) atomicAdd(total, static_cast<Sum>(partial[0]));
 }
 
@@ -76,6 +75,7 @@ static void dotOnDevice(Lab& lab, const std::vector<int>& host_a, const std::vec
   });
   finish(tree);
 
+#ifdef __CUDACC__
   // CUB chooses its own launches. Given no scratch memory, it only says how much it needs.
   const auto products = thrust::make_transform_iterator(thrust::counting_iterator<int>(0),
                                                         Product{a.data(), b.data()});
@@ -93,20 +93,19 @@ static void dotOnDevice(Lab& lab, const std::vector<int>& host_a, const std::vec
   total.clear();
   timeLaunch(library, reduce);
   finish(library);
-}
 #endif
+}
 
 std::vector<int> digits(Lab& lab, int count, bool second) {
   return lab.random(count, 9, second ? 2 : 1);
 }
 
-void dotProduct(Lab& lab, int count, [[maybe_unused]] int block_size) {
+void dotProduct(Lab& lab, int count, int block_size) {
   const std::vector<int> a = digits(lab, count, false), b = digits(lab, count, true);
   Sum sum = 0;
   lab.record(lab.onHost("One loop", [&] { sum = dotOnHost(a.data(), b.data(), count); }));
-#ifdef __CUDACC__
-  if (lab.hasGpu()) dotOnDevice(lab, a, b, block_size, sum);
-#endif
+  if (lab.hasDevice()) dotOnDevice(lab, a, b, block_size, sum);
+  if (!lab.hasGpu()) lab.print("CUB's version needs a GPU: the emulator does not support CUB.");
   lab.print(text("The dot product of %d pairs is %llu.", count, sum));
 }
 

@@ -1,10 +1,8 @@
 // Blocks and threads in two dimensions: each thread paints one pixel with its own indices.
 #include <cstdint>
 
-#include "cuda/tutorial/lab.hpp"
-#ifdef __CUDACC__
 #include "cuda/tutorial/device.cuh"
-#endif
+#include "cuda/tutorial/lab.hpp"
 
 namespace metamarch::tutorial {
 
@@ -31,7 +29,6 @@ std::vector<uint32_t> paintOnHost(int blocks_x, int blocks_y, int threads_x, int
   return image;
 }
 
-#ifdef __CUDACC__
 // A thread knows its block and its place in it, and must work out which pixel is its own.
 __global__ void paintPixel(uint32_t* image, int width) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
@@ -64,18 +61,15 @@ static std::vector<uint32_t> paintOnDevice(Lab& lab, dim3 blocks, dim3 threads,
   lab.record(result);
   return image;
 }
-#endif
 
-// Returns the image, row by row: the GPU's, if there is one.
+// Returns the image, row by row: the kernel's, if it ran.
 std::vector<uint32_t> grid2d(Lab& lab, int blocks_x, int blocks_y, int threads_x, int threads_y) {
   std::vector<uint32_t> image;
   lab.record(lab.onHost("Two loops",
                         [&] { image = paintOnHost(blocks_x, blocks_y, threads_x, threads_y); }));
-#ifdef __CUDACC__
-  if (lab.hasGpu()) {
+  if (lab.hasDevice()) {
     image = paintOnDevice(lab, dim3(blocks_x, blocks_y), dim3(threads_x, threads_y), image);
   }
-#endif
 
   const int width = blocks_x * threads_x, height = blocks_y * threads_y;
   lab.print(text("%d x %d blocks of %d x %d threads cover %d x %d pixels. The corners:", blocks_x,

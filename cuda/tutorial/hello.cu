@@ -1,31 +1,15 @@
 // A first kernel, and a first trip to the GPU's memory and back.
 #include <algorithm>
 
-#include "cuda/tutorial/lab.hpp"
-#ifdef __CUDACC__
 #include "cuda/tutorial/capture.hpp"
 #include "cuda/tutorial/device.cuh"
-#endif
+#include "cuda/tutorial/hello_kernels.cuh"
+#include "cuda/tutorial/lab.hpp"
 
 namespace metamarch::tutorial {
 
-constexpr int kLength = 7;  // "Hello " and its closing zero.
-constexpr int kOffsets[kLength] = {15, 10, 6, 0, -11, 1, 0};
-
 static void addOnHost(char* word, const int* offsets) {
   for (int i = 0; i < kLength; ++i) word[i] += offsets[i];
-}
-
-#ifdef __CUDACC__
-// __global__ marks a kernel: the CPU starts it, and every GPU thread runs it.
-__global__ void sayHello() {
-  const char* message = "HELLO WORLD!";
-  if (threadIdx.x < 12) printf("%c", message[threadIdx.x]);
-}
-
-// The loop is gone. Each thread does one turn of it, and threadIdx.x says which.
-__global__ void addOffsets(char* word, const int* offsets) {
-  word[threadIdx.x] += offsets[threadIdx.x];
 }
 
 static void printOnDevice(Lab& lab, int threads) {
@@ -39,7 +23,7 @@ static void printOnDevice(Lab& lab, int threads) {
     check(cudaDeviceSynchronize());  // The launch did not wait. This does, and the text appears.
     result.compute = watch.lap();
   });
-  lab.print("The GPU says: " + printed);
+  lab.print(text("The %s says: %s", lab.deviceName(), printed.c_str()));
   // CUDA promises no order among threads, so any order is right.
   const std::string wanted = std::string("HELLO WORLD!").substr(0, threads);
   result.verified =
@@ -78,25 +62,20 @@ static void addOnDevice(Lab& lab, const std::string& expected) {
   check(cudaFree(device_word));
   check(cudaFree(device_offsets));
 
-  lab.print(text("On the GPU: Hello %s", word));
+  lab.print(text("%s: Hello %s", lab.hasGpu() ? "On the GPU" : "In the emulator", word));
   result.verified = word == expected;
   lab.record(result);
 }
-#endif
 
-void hello(Lab& lab, [[maybe_unused]] int block_size) {
-#ifdef __CUDACC__
-  if (lab.hasGpu()) printOnDevice(lab, block_size);
-#endif
+void hello(Lab& lab, int block_size) {
+  if (lab.hasDevice()) printOnDevice(lab, block_size);
 
   char word[kLength] = "Hello ";
   const Result host = lab.onHost("Add in a loop", [&] { addOnHost(word, kOffsets); });
   lab.print(text("On the CPU: Hello %s", word));
   lab.record(host);
 
-#ifdef __CUDACC__
-  if (lab.hasGpu()) addOnDevice(lab, word);
-#endif
+  if (lab.hasDevice()) addOnDevice(lab, word);
 }
 
 }  // namespace metamarch::tutorial

@@ -42,6 +42,7 @@ struct Result {
   int threads = 0;        ///< In each block.
   bool featured = false;  ///< The device version to set beside the host's.
   bool on_device = true;
+  bool emulated = false;  ///< Then it has no times.
   double allocate = 0, copy_in = 0, compute = 0, copy_out = 0;
   int launches = 0;  ///< How many a long run was split into.
   double longest_launch = 0;
@@ -51,7 +52,9 @@ struct Result {
   double total() const { return allocate + copy_in + compute + copy_out; }
 
   std::string summary() const {
-    if (!error.empty()) return name + ": CUDA refused the launch: " + error;
+    if (!error.empty())
+      return name + (emulated ? ": the emulator" : ": CUDA") + " refused the launch: " + error;
+    if (emulated) return name + (verified == true ? ": verified" : ": WRONG");
     std::string line = name + text(": %.4f ms", total());
     if (on_device) {
       line += text(" (allocate %.4f, copy in %.4f, kernel %.4f, copy out %.4f)", allocate, copy_in,
@@ -67,7 +70,11 @@ class Lab {
  public:
   virtual ~Lab() = default;
 
+  /// Whether kernels can run, and whether that is on a GPU or else in the emulator.
+  virtual bool hasDevice() const { return true; }
   virtual bool hasGpu() const { return true; }
+  const char* deviceName() const { return hasGpu() ? "GPU" : "emulator"; }
+
   virtual void print(const std::string& line) { std::puts(line.c_str()); }
 
   /// Names the work that starts now.

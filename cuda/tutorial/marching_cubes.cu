@@ -1,12 +1,13 @@
 // Marching cubes in four short stages, built from the app's own bricks and case table. Unlike the
 // app, it is handed every sample, visits every brick, and gives each triangle its own corners.
 #include "core/connectivity.hpp"
+#include "cuda/tutorial/device.cuh"
 #include "cuda/tutorial/lab.hpp"
 #include "cuda/tutorial/launch.hpp"
 #ifdef __CUDACC__
 #include <cub/device/device_scan.cuh>
-
-#include "cuda/tutorial/device.cuh"
+#else
+#include <numeric>
 #endif
 
 namespace metamarch::tutorial {
@@ -69,7 +70,6 @@ static std::vector<float> meshOnHost(Field field, int brick_count) {
   return corners;
 }
 
-#ifdef __CUDACC__
 // A block for each brick. A ballot gathers one bit from each of a warp's 32 threads into a word.
 __global__ void classifySamples(Field field, BrickBits* bricks) {
   const unsigned word = __ballot_sync(~0U, field.inside(blockIdx.x, threadIdx.x));
@@ -89,6 +89,16 @@ __global__ void generateLayers(Field field, const BrickBits* bricks, const int* 
   if (i < layers) march(field, bricks, i, corners + 9 * offsets[i]);
 }
 
+// Given no scratch memory, it only says how much it needs.
+static void scanCounts(char* scratch, size_t& bytes, const int* counts, int* offsets, int n) {
+#ifdef __CUDACC__
+  check(cub::DeviceScan::ExclusiveSum(scratch, bytes, counts, offsets, n));
+#else  // The emulator has no CUB, and its memory is the host's.
+  bytes = 1;
+  if (scratch != nullptr) std::exclusive_scan(counts, counts + n, offsets, 0);
+#endif
+}
+
 static void meshOnDevice(Lab& lab, Field field, size_t samples, int brick_count,
                          const std::vector<float>& expected) {
   Result result{"Four stages", brick_count, 512, /*featured=*/true};
@@ -102,7 +112,7 @@ static void meshOnDevice(Lab& lab, Field field, size_t samples, int brick_count,
   DeviceArray<BrickBits> bricks(brick_count);
   DeviceArray<int> counts(layers + 1), offsets(layers + 1);  // The last offset is the total.
   size_t bytes = 0;
-  check(cub::DeviceScan::ExclusiveSum(nullptr, bytes, counts.data(), offsets.data(), layers + 1));
+  scanCounts(nullptr, bytes, counts.data(), offsets.data(), layers + 1);
   DeviceArray<char> scratch(bytes);
   result.allocate = watch.lap();
   values.copyFrom(field.values);
@@ -113,8 +123,7 @@ static void meshOnDevice(Lab& lab, Field field, size_t samples, int brick_count,
   field.table = table.data();
 
   const auto scan = [&] {
-    check(cub::DeviceScan::ExclusiveSum(scratch.data(), bytes, counts.data(), offsets.data(),
-                                        layers + 1));
+    scanCounts(scratch.data(), bytes, counts.data(), offsets.data(), layers + 1);
   };
   scan();  // The first call loads its kernels.
   timeLaunch(result, [&] { classifySamples<<<brick_count, 512>>>(field, bricks.data()); });
@@ -138,7 +147,6 @@ static void meshOnDevice(Lab& lab, Field field, size_t samples, int brick_count,
   result.verified = corners == expected;
   lab.record(result);
 }
-#endif
 
 // `values` has x fastest. Returns the number of triangles.
 size_t marchField(Lab& lab, const std::vector<float>& values, Int3 dims, float level) {
@@ -146,11 +154,10 @@ size_t marchField(Lab& lab, const std::vector<float>& values, Int3 dims, float l
   const int bricks = field.lattice.blockCount() * kBricksInBlock;
   std::vector<float> corners;
   lab.record(lab.onHost("Plain loops", [&] { corners = meshOnHost(field, bricks); }));
-#ifdef __CUDACC__
-  if (lab.hasGpu()) meshOnDevice(lab, field, values.size(), bricks, corners);
-#endif
-  lab.print(text("%d x %d x %d samples in %d bricks gave %zu triangles.", dims.x, dims.y, dims.z,
-                 bricks, corners.size() / 9));
+  if (lab.hasDevice()) meshOnDevice(lab, field, values.size(), bricks, corners);
+  const Int3 grid = field.lattice.blocks * kBlockBricks;
+  lab.print(text("%d x %d x %d samples in %d x %d x %d = %d bricks gave %zu triangles.", dims.x,
+                 dims.y, dims.z, grid.x, grid.y, grid.z, bricks, corners.size() / 9));
   return corners.size() / 9;
 }
 

@@ -1,8 +1,6 @@
 // c = a * a + b, with the arrays copied to the GPU or left where they are.
 #include "cuda/tutorial/lab.hpp"
-#ifdef __CUDACC__
 #include "cuda/tutorial/round_trip.cuh"
-#endif
 
 namespace metamarch::tutorial {
 
@@ -15,7 +13,6 @@ static void applyOnHost(const int* a, const int* b, int* c, int n) {
   for (int i = 0; i < n; ++i) c[i] = formula(a[i], b[i]);
 }
 
-#ifdef __CUDACC__
 // The kernel does not know, or care, whose memory its pointers lead to.
 __global__ void applyFormula(const int* a, const int* b, int* c, int n) {
   const int stride = gridDim.x * blockDim.x;
@@ -54,15 +51,13 @@ static void applyInPlace(Lab& lab, Result result, const std::vector<int>& a,
   result.verified = std::equal(expected.begin(), expected.end(), c.get());
   lab.record(result);
 }
-#endif
 
 void pinnedMemory(Lab& lab, int count, int blocks, int block_size) {
   const std::vector<int> a = lab.random(count, 1000, 1), b = lab.random(count, 1000, 2);
   std::vector<int> c(count);
   lab.record(lab.onHost("One loop", [&] { applyOnHost(a.data(), b.data(), c.data(), count); }));
 
-#ifdef __CUDACC__
-  if (lab.hasGpu()) {
+  if (lab.hasDevice()) {
     load(applyFormula);
     Result copies{"Explicit copies", blocks, block_size};
     roundTrip(lab, copies, a, b, c, [&](int* device_a, int* device_b, int* device_c, int n) {
@@ -70,7 +65,6 @@ void pinnedMemory(Lab& lab, int count, int blocks, int block_size) {
     });
     applyInPlace(lab, {"Pinned, read in place", blocks, block_size, /*featured=*/true}, a, b, c);
   }
-#endif
   lab.print(text("c[0] = %d * %d + %d = %d", a[0], a[0], b[0], c[0]));
   lab.print(text("The grid has %d x %d = %d threads, for %d elements.", blocks, block_size,
                  blocks * block_size, count));

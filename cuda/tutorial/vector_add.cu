@@ -1,9 +1,7 @@
 // c[i] = a[i] + b[i], with four ways of handing the elements to threads.
 #include "cuda/tutorial/lab.hpp"
 #include "cuda/tutorial/launch.hpp"
-#ifdef __CUDACC__
 #include "cuda/tutorial/round_trip.cuh"
-#endif
 
 namespace metamarch::tutorial {
 
@@ -19,7 +17,6 @@ static void printSums(Lab& lab, const char* where, const std::vector<int>& a,
   }
 }
 
-#ifdef __CUDACC__
 __global__ void addByBlock(const int* a, const int* b, int* c) {
   const int i = blockIdx.x;
   c[i] = a[i] + b[i];
@@ -74,23 +71,20 @@ static std::vector<int> addOnDevice(Lab& lab, const std::vector<int>& host_a,
       });
   return sums;
 }
-#endif
 
 void vectorAdd(Lab& lab, int count, int block_size) {
   const std::vector<int> a = lab.random(count, 1000, 1), b = lab.random(count, 1000, 2);
   std::vector<int> c(count);
   lab.record(lab.onHost("One loop", [&] { addOnHost(a.data(), b.data(), c.data(), count); }));
 
-#ifdef __CUDACC__
-  if (lab.hasGpu()) c = addOnDevice(lab, a, b, c, block_size);
-#endif
+  if (lab.hasDevice()) c = addOnDevice(lab, a, b, c, block_size);
   if (count > kMaxBlockSize || block_size > kMaxBlockSize) {
     lab.print(
         "A block holds at most 1,024 threads, since all of it must fit on one multiprocessor. "
         "CUDA refuses a launch that asks for more: nothing runs, and only cudaGetLastError() "
         "tells you. Use more blocks instead.");
   }
-  printSums(lab, lab.hasGpu() ? "GPU" : "CPU", a, b, c);
+  printSums(lab, lab.hasDevice() ? lab.deviceName() : "CPU", a, b, c);
 }
 
 }  // namespace metamarch::tutorial

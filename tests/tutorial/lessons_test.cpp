@@ -79,6 +79,22 @@ TEST_P(EveryLesson, VerifiesOnTheGpu) {
   }
 }
 
+TEST_P(EveryLesson, VerifiesInTheEmulatorAndShowsNoDeviceTime) {
+  if (backendStatus(Backend::kCuda).available) GTEST_SKIP() << "a GPU takes the emulator's place";
+  for (const Values& values : settings()) {
+    const Report report = runLesson(GetParam(), values, Backend::kAuto);
+    ASSERT_EQ(report.state, Report::State::kDone) << report.failure;
+    EXPECT_EQ(report.verifiedInEmulator(), true);
+    EXPECT_EQ(report.device(), nullptr);
+    for (const Result& result : report.emulated) EXPECT_EQ(result.total(), 0);
+  }
+}
+
+TEST_P(EveryLesson, ShowsItsLaunchAmongTheHostCode) {
+  EXPECT_THAT(hostLines(lesson()), Contains(HasSubstr("<<<")));
+  EXPECT_THAT(hostLines(lesson()), Not(Contains(StartsWith("__global__"))));
+}
+
 TEST_P(EveryLesson, HasTextThatEndsInThingsToTry) {
   const Chapter chapter = readChapter(GetParam());
   ASSERT_GE(chapter.sections.size(), 2U);
@@ -90,7 +106,7 @@ TEST_P(EveryLesson, HasTextThatEndsInThingsToTry) {
 }
 
 TEST_P(EveryLesson, ShowsWholeKernels) {
-  const std::vector<std::string_view> lines = kernelLines(lesson().file);
+  const std::vector<std::string_view> lines = kernelLines(lesson());
   ASSERT_THAT(lines, Contains(StartsWith("__global__")));
   EXPECT_EQ(lines.back(), "}");
 }
@@ -136,6 +152,10 @@ TEST(Tutorial, EachBlockOfTheImageHasItsOwnHue) {
   const std::set<std::uint32_t> corners{report.image[0], report.image[16], report.image[16 * 32],
                                         report.image[16 * 32 + 16]};
   EXPECT_EQ(corners.size(), 4U);
+}
+
+TEST(Tutorial, TheBrickCountIsAsTheTextWorksItOut) {
+  EXPECT_THAT(runLesson("marching-cubes", {48}).lines[0], HasSubstr("8 x 8 x 8 = 512 bricks"));
 }
 
 TEST(Tutorial, ALongRunCanBeCancelledFromAnotherThread) {

@@ -42,10 +42,31 @@ class CommandTest(unittest.TestCase):
                 self.assertGreaterEqual(report["host_ms"], 0)
                 if report["device"] is None:
                     self.assertEqual((report["device_ms"], report["verified"]), (None, None))
-                    self.assertIn("only the CPU half ran", run.stderr)
+                    self.assertEqual({version["side"] for version in report["versions"]}, {"host"})
+                    self.assertIs(report["emulator"]["verified"], True)
+                    self.assertIn("ran in the emulator", run.stderr)
+                    self.assertNotRegex(
+                        run.stderr, r"\[GPU\]|\[emulator\].* ms|On this GPU|Device pro"
+                    )
                 else:
+                    self.assertIsNone(report["emulator"])
                     self.assertGreater(report["device_ms"], 0)
                     self.assertIs(report["verified"], True)
+
+    def test_hello_says_hello_with_or_without_a_gpu(self) -> None:
+        self.assertRegex(tutorial("hello").stdout, "The (GPU|emulator) says: HELLO WORLD!")
+
+    def test_the_cpu_back_end_runs_no_kernel(self) -> None:
+        run = tutorial("hello", "--backend", "cpu", "--json")
+        self.assertIsNone(json.loads(run.stdout)["emulator"])
+        self.assertIn("only the CPU half ran", run.stderr)
+
+    def test_the_saved_hello_is_short(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, "hello.cu")
+            tutorial("hello", "--block-size", "5", "--save", str(file))
+            self.assertLess(len(file.read_text().splitlines()), 60)
+            self.assertIn("sayHello<<<1, 5>>>();", file.read_text())
 
     def test_vector_add_shows_ten_right_sums(self) -> None:
         sums = re.findall(r"^ +(\d+) \+ +(\d+) = +(\d+)$", tutorial("vector-add").stdout, re.M)

@@ -33,7 +33,7 @@ class TabTest(WindowTest):
         self.assertGreater(window.value("tutorial/host/ms"), 0)
         self.assertEqual(window.value("tutorial/output").count(" + "), 10)
         if window.value("tutorial/device/ms") is None:
-            self.assertRegex(window.value("tutorial/device/empty"), "Nothing can run here: .+")
+            self.assertEqual(window.value("tutorial/emulator/verified"), 1)
 
     def test_the_launch_diagram_follows_the_controls(self) -> None:
         window = self.open_page("vector-add")

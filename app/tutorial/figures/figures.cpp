@@ -135,7 +135,8 @@ class BlockSizeFigures : public LaunchFigures {
               show_threads,
               showTime,
               {times},
-              input.gpu.available ? "Press Run." : "There is no GPU to measure."});
+              input.gpu.available ? "Press Run."
+                                  : "There is no GPU to measure, and the emulator keeps no time."});
     return {};
   }
 };
@@ -160,14 +161,16 @@ class ComplexFigures : public LaunchFigures {
  private:
   static void drawTimes(std::span<const Report> reports, int first, int last) {
     std::vector<Series> series{{"Host", kHostColor},
-                               {"Device, a thread for each i", kDeviceColor},
-                               {"Device, a block for each i", ui::color::kAccent}};
+                               {"Plain kernel", kCopyColor},
+                               {"Four sums", kDeviceColor},
+                               {"A block for each i", ui::color::kAccent}};
     std::vector<std::map<int, double>> latest(series.size());
     for (const Report& report : reports) {
+      std::size_t kernel = 0;  // They run in the order of the series.
       for (const Result& result : report.results) {
         const int k = report.values[0];
-        if (result.total() > 0)
-          latest[!result.on_device ? 0 : result.featured ? 1 : 2][k] = result.total();
+        const std::size_t line = result.on_device ? ++kernel : 0;
+        if (result.total() > 0) latest[line][k] = result.total();
         first = std::min(first, k);
         last = std::max(last, k);
       }

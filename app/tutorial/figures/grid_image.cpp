@@ -34,7 +34,7 @@ class GridFigures : public Figures {
         y_ = static_cast<int>((canvas.mouse().y - area.y) / size);
       }
       x_ = std::clamp(x_, 0, width_ - 1), y_ = std::clamp(y_, 0, height_ - 1);
-      drawImage(canvas, area, has_run ? run->image : paintOnHost(v[0], v[1], v[2], v[3]));
+      drawImage(canvas, area, has_run ? run->image : emulated::paintOnHost(v[0], v[1], v[2], v[3]));
       drawIndices(canvas, area.right() + 26);
     }
     drawCaption(std::string(has_run && run->device() != nullptr ? "The GPU" : "The CPU") +

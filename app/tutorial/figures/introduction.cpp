@@ -83,10 +83,10 @@ class IntroductionFigures : public Figures {
     if (gpu_) {
       drawProperties(*gpu_);
     } else {
-      ui::text(
-          "This machine has no GPU for CUDA: " + input.gpu.description +
-              ". The CPU half of each lesson, the source and the figures all work without one.",
-          kWarning);
+      ui::text("This machine has no GPU for CUDA: " + input.gpu.description +
+                   ". The kernels run in an emulator instead, which checks their results but gives "
+                   "no times.",
+               kWarning);
     }
     drawCaption("The CPU here runs " + showAmount(std::thread::hardware_concurrency(), "thread") +
                 " at once. The lessons' loops use one of them.");

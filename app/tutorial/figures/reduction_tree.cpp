@@ -21,7 +21,8 @@ constexpr float kRowHeight = 54;
 std::vector<int> firstProducts(int count, int threads) {
   Lab lab;
   const int used = std::min(count, threads);
-  const std::vector<int> a = digits(lab, used, false), b = digits(lab, used, true);
+  const std::vector<int> a = emulated::digits(lab, used, false),
+                         b = emulated::digits(lab, used, true);
   std::vector<int> products(threads);
   for (std::size_t i = 0; i < a.size(); ++i) products[i] = a[i] * b[i];
   return products;
@@ -50,9 +51,13 @@ void drawTree(std::vector<int> partial) {
   for (int row = 0; row < rows; ++row, fold(partial)) {
     const int size = columns >> row;
     const float y = slot(0, row).centre().y;
-    const bool products = partial.size() == threads;
-    canvas.label({14, y}, products ? "a[i] * b[i]" : text("half = %d", size), kText, Align::kLeft,
-                 ui::Font::kCode);
+    // A step is named beside its lines, between the row that it reads and the row that it makes.
+    const char* top = partial.size() == threads ? "a[i] * b[i]" : "partial[t]";
+    if (row == 0) canvas.label({14, y}, top, kText, Align::kLeft, ui::Font::kCode);
+    if (size > 1) {
+      canvas.label({14, y + kRowHeight / 2}, text("half = %d", size / 2), kAccent, Align::kLeft,
+                   ui::Font::kCode);
+    }
     for (int t = 0; t < size; ++t) {
       const ImU32 color = size == 1 ? kDeviceColor : t < size / 2 ? kAccent : kCopyColor;
       canvas.tile(slot(t, row), tint(color, 0.4F), std::to_string(partial[t]));

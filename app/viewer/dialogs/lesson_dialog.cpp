@@ -15,7 +15,7 @@ class LessonSaved final : public Dialog {
 
   void draw(Studio& studio) override {
     ui::text(
-        "It holds the lesson, its helpers and a main() with your settings, and needs only the CUDA "
+        "It is a whole program with your settings, and needs only the CUDA "
         "Toolkit. In " +
         path_.parent_path().string() + ", build and run it with:");
     ui::text(command_, ui::color::kGood, ui::Font::kCode);

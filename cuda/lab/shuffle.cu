@@ -1,0 +1,10 @@
+// sums[w] = the sum of the 32 elements from 32 * w on. Launched in
+// blocks of 128, with a thread for each element and some to spare.
+__global__ void warpSums(const float* in, float* sums, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float sum = i < n ? in[i] : 0;
+
+  // Gather the warp's values in lane 0, with __shfl_down_sync.
+
+  if (i % 32 == 0 && i < n) sums[i / 32] = sum;
+}
