@@ -1,5 +1,5 @@
 metamarch_add_python_test(Lab.Answers test_answers.py)
-metamarch_add_python_test(Lab.Command test_command.py)
+metamarch_add_python_test(Lab.Command test_terminal.py)
 
 if(METAMARCH_HAS_CUDA)
   add_executable(lab_on_gpu on_gpu.cpp)

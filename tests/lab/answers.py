@@ -440,7 +440,8 @@ MISTAKES = [
         "trusting the warp",
         reduce(
             WARP_TREE
-            + f"volatile float* w = s;\nfor (int h = 16; h > 0; h /= 2) if (t < h) w[t] += w[t + h];{HERE}"
+            + "volatile float* w = s;\n"
+            + f"for (int h = 16; h > 0; h /= 2) if (t < h) w[t] += w[t + h];{HERE}"
         ),
         "race",
         "even in one warp",

@@ -3,7 +3,7 @@
 import unittest
 
 from answers import FILES, MISTAKES, RIGHT, add, solution
-from program import check, exercises
+from checking import check, exercises
 
 
 class AnswersTest(unittest.TestCase):

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from answers import FILES, MISTAKES, RIGHT, Answer, add, solution
-from program import PROGRAM, check, exercises
+from checking import PROGRAM, check, exercises
 
 ON_GPU = str(Path(PROGRAM).with_name("lab_on_gpu"))
 SOLUTIONS = [Answer(name, "solution", solution(name)) for name in exercises()]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy
 from answers import add, changed, solution
-from program import PROGRAM, check, exercises, lab
+from checking import PROGRAM, check, exercises, lab
 
 
 class CommandTest(unittest.TestCase):
