@@ -3,7 +3,7 @@ find_package(nlohmann_json 3.10 REQUIRED)
 # The kernel lab, for the command line and the tab.
 add_library(metamarch_lab STATIC
   child.cpp compile.cpp demands.cpp emulated_device.cpp exercise.cpp process.cpp protocol.cpp
-  run.cpp small_mesher.cpp source.cpp trial.cpp verdict.cpp)
+  run.cpp small_mesher.cpp source.cpp text_buffer.cpp trial.cpp verdict.cpp work.cpp)
 metamarch_configure_target(metamarch_lab)
 target_link_libraries(metamarch_lab PUBLIC metamarch_emulator PRIVATE nlohmann_json::nlohmann_json)
 set(nvcc_folders "")

@@ -23,6 +23,8 @@ add_library(metamarch_tutorial STATIC
   widgets.cpp
   figures/case_cube.cpp figures/field_slice.cpp figures/figures.cpp figures/grid_image.cpp
   figures/introduction.cpp figures/launch_diagram.cpp figures/marching.cpp figures/plot.cpp
-  figures/reduction_tree.cpp)
+  figures/reduction_tree.cpp
+  lab/attempt.cpp lab/editor.cpp lab/exercise_page.cpp lab/request_view.cpp lab/trace_view.cpp)
+target_include_directories(metamarch_tutorial SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 metamarch_configure_target(metamarch_tutorial)
 target_link_libraries(metamarch_tutorial PRIVATE metamarch_lessons metamarch_imgui)

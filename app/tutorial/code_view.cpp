@@ -1,8 +1,5 @@
 #include "app/tutorial/code_view.hpp"
 
-#include <algorithm>
-#include <array>
-#include <cctype>
 #include <string>
 
 #include "app/tutorial/canvas.hpp"
@@ -10,6 +7,7 @@
 #include "app/tutorial/widgets.hpp"
 #include "app/ui/compat.hpp"
 #include "app/ui/test_report.hpp"
+#include "io/text.hpp"
 
 namespace metamarch::tutorial {
 namespace {
@@ -20,36 +18,15 @@ constexpr ImU32 kPlainColor = ui::rgb(0xd6dae6);
 
 ImU32 colorOfWord(std::string_view word) {
   constexpr std::string_view kKeywords =
-      " auto bool catch char class const constexpr decltype double else explicit extern false float"
-      " for if inline int long namespace nullptr private public return size_t sizeof static struct"
-      " template throw true try uint32_t unsigned using virtual void while ";
-  constexpr std::string_view kBuiltIns = " threadIdx blockIdx blockDim gridDim dim3 atomicAdd cub ";
-  if (std::isdigit(static_cast<unsigned char>(word[0])) != 0) return kHostColor;
-  const std::string spaced = std::string(1, ' ').append(word).append(1, ' ');
-  if (word.starts_with("__") || word.starts_with("cuda") ||
-      kBuiltIns.find(spaced) != std::string_view::npos) {
+      "auto bool break case catch char class const constexpr continue decltype do double else "
+      "explicit extern false float float2 float3 float4 for if inline int int2 int3 int4 long "
+      "namespace nullptr private public return short size_t sizeof static struct switch template "
+      "throw true try typename uint32_t unsigned using virtual void volatile while";
+  if (word.starts_with("__") || word.starts_with("cuda") || word.starts_with("atomic") ||
+      io::isOneOf(word, "threadIdx blockIdx blockDim gridDim warpSize dim3 cub")) {
     return kDeviceColor;
   }
-  return kKeywords.find(spaced) != std::string_view::npos ? ui::color::kAccent : kPlainColor;
-}
-
-struct Token {
-  std::size_t length;
-  ImU32 color;
-};
-
-/// The token that `rest` starts with. No token of the lessons runs over two lines.
-Token firstToken(std::string_view rest) {
-  const auto through = [rest](std::string_view end) {
-    return std::min(rest.find(end, 1), rest.size() - end.size()) + end.size();
-  };
-  const auto in_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c > 127; };
-  if (rest.starts_with("//") || rest[0] == '#') return {rest.size(), kCommentColor};
-  if (rest.starts_with("/*")) return {through("*/"), kCommentColor};
-  if (rest[0] == '"') return {through("\""), kCopyColor};
-  if (rest.starts_with("<<<") || rest.starts_with(">>>")) return {3, kDeviceColor};
-  const std::size_t length = std::find_if_not(rest.begin(), rest.end(), in_word) - rest.begin();
-  return length == 0 ? Token{1, kPlainColor} : Token{length, colorOfWord(rest.substr(0, length))};
+  return io::isOneOf(word, kKeywords) ? ui::color::kAccent : kPlainColor;
 }
 
 float columnWidth() {
@@ -62,12 +39,32 @@ void drawLine(std::string_view line, float margin) {
   const float column = columnWidth();
   ImGui::Dummy({margin + column * line.size(), ui::px(kLeading)});
   if (!ImGui::IsItemVisible()) return;
-  for (std::size_t done = 0; done < line.size();) {
-    const Token token = firstToken(line.substr(done));
-    ui::drawText({at.x + margin + column * done, at.y + ui::px(1)}, token.color,
-                 line.substr(done, token.length));
-    done += token.length;
+  for (const lab::Token& token : lab::tokenize(line)) {
+    const auto done = static_cast<float>(token.text.data() - line.data());
+    ui::drawText({at.x + margin + column * done, at.y + ui::px(1)}, colorOf(token), token.text);
   }
+}
+
+}  // namespace
+
+ImU32 colorOf(const lab::Token& token) {
+  switch (token.kind) {
+    case lab::Token::Kind::kComment:
+      return kCommentColor;
+    case lab::Token::Kind::kDirective:
+    case lab::Token::Kind::kString:
+      return kCopyColor;
+    case lab::Token::Kind::kNumber:
+      return kHostColor;
+    case lab::Token::Kind::kWord:
+      return colorOfWord(token.text);
+    default:
+      return token.text == "<<<" || token.text == ">>>" ? kDeviceColor : kPlainColor;
+  }
+}
+
+ImVec2 sizeOfCodeCell() {
+  return {columnWidth(), ui::px(kLeading)};
 }
 
 void beginCode(const char* id, float height, ImGuiWindowFlags flags) {
@@ -83,8 +80,6 @@ void endCode() {
   ImGui::PopStyleVar();
   ImGui::EndChild();
 }
-
-}  // namespace
 
 void drawExcerpt(const char* id, std::span<const std::string_view> lines) {
   const float height = ui::px(kLeading) * lines.size() + ui::px(24);

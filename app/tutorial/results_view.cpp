@@ -152,20 +152,6 @@ void drawTable(const std::vector<Result>& results) {
   ImGui::PopStyleVar();
 }
 
-void drawOutput(const std::string& output) {
-  const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const ImVec2 padding = ImGui::GetStyle().WindowPadding;
-  const float width = ImGui::GetContentRegionAvail().x;
-  const float wrap = width - 2 * padding.x;
-  const ui::WithFont with(ui::Font::kCode);
-  ImGui::Dummy(
-      {width, ImGui::CalcTextSize(output.c_str(), nullptr, false, wrap).y + 2 * padding.y});
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(corner, ImGui::GetItemRectMax(), ui::color::kBar, ui::px(8));
-  list.AddText(nullptr, 0, {corner.x + padding.x, corner.y + padding.y}, ui::color::kText,
-               output.c_str(), nullptr, wrap);
-}
-
 }  // namespace
 
 void drawTimeCards(const Report* report, const BackendStatus& gpu) {

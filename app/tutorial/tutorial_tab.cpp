@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 #include "app/tutorial/canvas.hpp"
+#include "app/tutorial/lab/exercise_page.hpp"
 #include "app/tutorial/lesson_page.hpp"
 #include "app/tutorial/widgets.hpp"
 #include "app/ui/compat.hpp"
@@ -17,23 +19,43 @@ using namespace ui::color;
 
 /// The lessons sum every element at every sample, which more than this would make sluggish.
 constexpr std::size_t kMostElements = 2000;
-constexpr float kContentsWidth = 172;
+constexpr float kContentsWidth = 212;
 
 }  // namespace
 
+/// Pages are numbered from the introduction, through the lessons and the exercises, to free play.
 struct TutorialTab::State {
-  State() {
+  explicit State(const std::filesystem::path& folder) {
     for (const Lesson& lesson : lessons()) pages.emplace_back(lesson);
+    for (const lab::Exercise& exercise : lab::exercises()) exercises.emplace_back(exercise, folder);
+    exercises.emplace_back(lab::freePlay(), folder);
   }
 
-  /// Takes in the running lesson's news, and returns whether there was one.
+  /// Takes in the news of whatever is running, and returns whether anything was.
   bool poll() {
     const Lesson* running = runner.lesson();
     if (running != nullptr) runner.poll(pages[static_cast<int>(running->id)].reports());
-    return running != nullptr;
+    bool busy = running != nullptr;
+    for (ExercisePage& page : exercises) {
+      busy |= page.poll();
+      if (&page != exerciseAt(shown)) page.leave();
+    }
+    return busy;
   }
 
+  ExercisePage* exerciseAt(std::size_t page) {
+    return page > pages.size() ? &exercises[page - pages.size() - 1] : nullptr;
+  }
+  /// Null past the last page.
+  const Chapter* chapterAt(std::size_t page) {
+    if (page > pages.size() + exercises.size()) return nullptr;
+    return page > pages.size() ? &exerciseAt(page)->chapter() : &pages[page - 1].chapter();
+  }
+  std::vector<lab::Submission> passedStages() const;
+
   void drawContents();
+  void drawEntry(std::size_t page, const std::string& name, std::string_view title,
+                 std::size_t number, bool ticked);
   void drawIntroduction(const Surroundings& around);
 
   BackendStatus gpu = backendStatus(Backend::kCuda);
@@ -41,32 +63,63 @@ struct TutorialTab::State {
   Chapter introduction = readChapter(kIntroduction);
   std::unique_ptr<Figures> introduction_figures = makeIntroductionFigures();
   std::deque<LessonPage> pages;
-  std::size_t shown = 0;  ///< The introduction is 0, and lessons count from 1.
+  std::deque<ExercisePage> exercises;
+  std::size_t shown = 0;
+  bool follows_shown = false;  ///< Whether the contents should scroll to it.
   Runner runner;
 };
 
-void TutorialTab::State::drawContents() {
-  drawGap(0);
-  for (std::size_t i = 0; i <= pages.size(); ++i) {
-    const std::string name(i == 0 ? "start" : lessons()[i - 1].name);
-    const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const ImVec2 size{ImGui::GetContentRegionAvail().x, ui::px(30)};
-    if (ImGui::InvisibleButton(name.c_str(), size)) shown = i;
-    ui::reportWidget("tutorial/page/" + name);
-    if (i == shown) ui::reportText("tutorial/page", name);
-
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    if (i == shown || ImGui::IsItemHovered()) {
-      list.AddRectFilled(corner, ImGui::GetItemRectMax(),
-                         i == shown ? ImGui::GetColorU32(ImGuiCol_Header) : kControl, ui::px(6));
+std::vector<lab::Submission> TutorialTab::State::passedStages() const {
+  std::vector<lab::Submission> stages;
+  for (const ExercisePage& page : exercises) {
+    const std::optional<std::string>& passed = page.work().passed();
+    if (passed && page.exercise().shows == lab::Exercise::Shows::kMetaballs) {
+      stages.push_back({&page.exercise(), *passed});
     }
-    const bool done = i > 0 && !pages[i - 1].reports().empty() &&
-                      pages[i - 1].reports().back().state == Report::State::kDone;
-    const std::string mark = done ? "✓" : i > 0 ? std::to_string(i) : "";
-    const float y = corner.y + ui::px(7);
-    list.AddText({corner.x + ui::px(8), y}, done ? kGood : kMuted, mark.c_str());
-    list.AddText({corner.x + ui::px(26), y}, kText, i == 0 ? "Start here" : name.c_str());
   }
+  return stages;
+}
+
+void TutorialTab::State::drawEntry(std::size_t page, const std::string& name,
+                                   std::string_view title, std::size_t number, bool ticked) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  if (ImGui::InvisibleButton(name.c_str(), {ImGui::GetContentRegionAvail().x, ui::px(26)}))
+    shown = page;
+  ui::reportWidget("tutorial/page/" + name);
+  ui::reportNumber("tutorial/tick/" + name, static_cast<int>(ticked));
+  if (page == shown) ui::reportText("tutorial/page", name);
+  if (page == shown && std::exchange(follows_shown, false)) ImGui::SetScrollHereY();
+
+  if (page == shown || ImGui::IsItemHovered()) {
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        corner, ImGui::GetItemRectMax(),
+        page == shown ? ImGui::GetColorU32(ImGuiCol_Header) : kControl, ui::px(6));
+  }
+  const ui::WithFont with(ui::Font::kSmall);
+  const std::string mark = ticked ? "✓" : number > 0 ? std::to_string(number) : "";
+  const float y = corner.y + ui::px(6);
+  ui::drawText({corner.x + ui::px(20) - ui::sizeOfText(mark).x, y}, ticked ? kGood : kMuted, mark);
+  ui::drawText({corner.x + ui::px(27), y}, kText, title);
+}
+
+void TutorialTab::State::drawContents() {
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, ui::px(2)});
+  drawEntry(0, "start", "Start here", 0, false);
+  drawHeading("Lessons");
+  for (std::size_t i = 0; i < pages.size(); ++i) {
+    const bool verified = std::ranges::any_of(pages[i].reports(), [](const Report& report) {
+      return report.state == Report::State::kDone &&
+             (report.verified() == true || report.verifiedInEmulator() == true);
+    });
+    drawEntry(i + 1, std::string(lessons()[i].name), pages[i].chapter().title, i + 1, verified);
+  }
+  drawHeading("The lab");
+  for (std::size_t i = 0; i < exercises.size(); ++i) {
+    const ExercisePage& page = exercises[i];
+    drawEntry(pages.size() + i + 1, std::string(page.exercise().name), page.chapter().title,
+              i + 1 < exercises.size() ? i + 1 : 0, page.work().passed().has_value());
+  }
+  ImGui::PopStyleVar();
 }
 
 void TutorialTab::State::drawIntroduction(const Surroundings& around) {
@@ -93,8 +146,12 @@ bool TutorialTab::busy() const {
   return state_ && state_->poll();
 }
 
+bool TutorialTab::editing() const {
+  return state_ && state_->exerciseAt(state_->shown) != nullptr;
+}
+
 void TutorialTab::draw(const TabContext& context) {
-  if (!state_) state_ = std::make_unique<State>();
+  if (!state_) state_ = std::make_unique<State>(context.folder);
   State& state = *state_;
   state.poll();
   const bool live = context.scene != nullptr && context.scene->elements.size() <= kMostElements;
@@ -105,16 +162,21 @@ void TutorialTab::draw(const TabContext& context) {
   ImGui::BeginChild("contents", {ui::px(kContentsWidth), 0});
   state.drawContents();
   ImGui::EndChild();
+  ui::reportWidget("tutorial/contents");
 
   ImGui::SameLine(0, ui::px(14));
-  ImGui::PushID(static_cast<int>(state.shown));  // Each page keeps its own place.
-  if (const std::size_t page = state.shown; page == 0) {
+  const std::size_t page = state.shown;
+  const Chapter* next = state.chapterAt(page + 1);
+  ImGui::PushID(static_cast<int>(page));  // Each page keeps its own place.
+  if (page == 0) {
     state.drawIntroduction(around);
-  } else {
-    const Chapter* next = page < state.pages.size() ? &state.pages[page].chapter() : nullptr;
-    if (state.pages[page - 1].draw(around, next)) ++state.shown;
+  } else if (ExercisePage* exercise = state.exerciseAt(page)) {
+    if (exercise->draw(context, state.passedStages(), next)) ++state.shown;
+  } else if (state.pages[page - 1].draw(around, next)) {
+    ++state.shown;
   }
   ImGui::PopID();
+  state.follows_shown = state.shown != page;
 }
 
 }  // namespace metamarch::tutorial

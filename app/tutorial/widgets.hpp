@@ -18,6 +18,9 @@ void drawSection(const Section& section);
 /// A small line under a figure.
 void drawCaption(std::string_view words);
 
+/// What a program printed, in a box.
+void drawOutput(const std::string& output);
+
 /// Leaves room, given at 100%.
 void drawGap(float height);
 

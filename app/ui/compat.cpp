@@ -173,6 +173,10 @@ bool escapePressed() {
   return ImGui::IsKeyPressed(ImGuiKey_Escape);  // Before 1.87, configureInput maps it to itself.
 }
 
+void wantTextInput() {
+  GImGui->WantTextInputNextFrame = 1;
+}
+
 void pushFont(ImFont* font) {
 #if IMGUI_VERSION_NUM >= 19200
   ImGui::PushFont(font, font->LegacySize);

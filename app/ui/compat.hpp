@@ -38,6 +38,9 @@ bool textWasEdited();
 
 bool escapePressed();
 
+/// Says that a widget of our own is taking text, as ImGui's text boxes do.
+void wantTextInput();
+
 /// Makes a font current, at the size it was loaded with. End it with PopFont.
 void pushFont(ImFont* font);
 

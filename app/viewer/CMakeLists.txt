@@ -18,7 +18,7 @@ add_library(metamarch_viewer STATIC
   panels/outlines.cpp panels/overlay.cpp panels/parts_list.cpp panels/scene_fields.cpp
   panels/scene_panel.cpp panels/scenes_menu.cpp panels/settings_panel.cpp panels/shape_fields.cpp
   panels/shortcuts.cpp panels/timeline.cpp panels/view_controls.cpp panels/viewport.cpp
-  panels/particle_surface.cpp panels/volume_surface.cpp
+  panels/mesh_preview.cpp panels/particle_surface.cpp panels/volume_surface.cpp
   app.cpp interface.cpp studio.cpp)
 metamarch_configure_target(metamarch_viewer)
 target_link_libraries(metamarch_viewer

@@ -32,7 +32,8 @@ App::App(Document document, const AppOptions& options)
     : window_(options.unattended ? GlWindow::Mode::kAnywhere : GlWindow::Mode::kOnScreen,
               options.size),
       feed_(wakeUp),
-      studio_(std::move(document), options.unattended ? "" : configFolder()) {
+      studio_(std::move(document), options.unattended ? "" : configFolder()),
+      interface_(wakeUp) {
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.ConfigDragClickToInputText = true;
@@ -127,7 +128,8 @@ void App::sleep() {
   } else if (waiting() || animating()) {
     SDL_WaitEventTimeout(nullptr, kPollMs);
   } else if (std::exchange(tooltip_owed_, false) || news || ImGui::GetIO().WantTextInput) {
-    // The wait brings up a tooltip, blinks the caret and ages the news.
+    // The wait brings up a tooltip, blinks the caret, ages the news and finds changes to the lab's
+    // file.
     SDL_WaitEventTimeout(nullptr, 1000 * ui::kTooltipDelay + 50);
     frames_owed_ = kSettlingFrames;
   } else {

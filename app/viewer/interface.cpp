@@ -27,7 +27,7 @@ void beginPane(const char* name, ImVec2 corner, ImVec2 size,
                    ImGuiWindowFlags_NoFocusOnAppearing);
 }
 
-void takeEvents(Studio& studio, const ui::Events& events) {
+void takeEvents(Studio& studio, const ui::Events& events, bool edits_code) {
   if (events.quit) studio.later(quit);
   if (studio.dialog) {
     if (!events.dropped_files.empty())
@@ -41,7 +41,11 @@ void takeEvents(Studio& studio, const ui::Events& events) {
     });
   }
   if (ImGui::IsAnyMouseDown() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
-  for (const ui::KeyPress& key : events.keys) pressKey(studio, key, ImGui::IsAnyItemActive());
+  for (const ui::KeyPress& key : events.keys) {
+    // In the lab's editor Ctrl+S is meant for the code, which is saved already.
+    if (!edits_code || key != ui::KeyPress{SDLK_s, true})
+      pressKey(studio, key, ImGui::IsAnyItemActive());
+  }
 }
 
 void report(const Studio& studio, const MeshFeed& feed) {
@@ -76,7 +80,7 @@ void report(const Studio& studio, const MeshFeed& feed) {
 }  // namespace
 
 void Interface::draw(Studio& studio, const Readings& readings, const ui::Events& events) {
-  takeEvents(studio, events);
+  takeEvents(studio, events, editsCode(studio));
   // A press ends the edit before it, even where one text field hands straight over to the next.
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) studio.document.commit();
   // A menu must not outlive the document that a dropped file replaces.
@@ -87,7 +91,7 @@ void Interface::draw(Studio& studio, const Readings& readings, const ui::Events&
   if (studio.tab == Tab::kStudio) {
     drawStudio(studio, readings, top);
   } else {
-    drawTutorial(studio, top);
+    drawTutorial(studio, events, top);
     const ImVec2 display = ImGui::GetIO().DisplaySize;
     drawMessages(studio, {display.x / 2, display.y - px(10)}, display.x);
   }
@@ -125,15 +129,27 @@ void Interface::drawStudio(Studio& studio, const Readings& readings, float top) 
   drawMessages(studio, {left + view.x / 2, top + view.y - px(10)}, view.x - px(20));
 }
 
-void Interface::drawTutorial(Studio& studio, float top) {
+void Interface::drawTutorial(Studio& studio, const ui::Events& events, float top) {
   const Document& document = studio.document;
   const ImVec2 display = ImGui::GetIO().DisplaySize;
   beginPane("tutorial", {0, top}, {display.x, display.y - top});
-  tutorial_.draw(
-      {document.isScene() && isPlainList(document.content.scene) ? &document.content.scene
-                                                                 : nullptr,
-       document.job().options,
-       [&](const tutorial::LessonFile& file) { studio.show(lessonDialog(studio, file)); }});
+  const bool plain = document.isScene() && isPlainList(document.content.scene);
+  tutorial_.draw({
+      .scene = plain ? &document.content.scene : nullptr,
+      .options = document.job().options,
+      .save = [&](const tutorial::LessonFile& file) { studio.show(lessonDialog(studio, file)); },
+      .folder = studio.config().empty() ? "" : studio.config() / "lab",
+      .has_keyboard = !studio.dialog && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup),
+      .keys = events.keys,
+      .wake = wake_,
+      .draw_mesh =
+          [&](const std::shared_ptr<const Mesh>& mesh, ImVec2 size) {
+            studio.attempt([&] {
+              (preview_ ? *preview_ : preview_.emplace()).draw(mesh, size, studio.quality);
+            });
+          },
+      .ask_for_mesh_file = [&](auto then) { studio.show(densityDialog(studio, std::move(then))); },
+  });
   ImGui::End();
 }
 

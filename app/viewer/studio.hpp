@@ -87,6 +87,8 @@ struct Studio {
   std::shared_ptr<Dialog> dialog;
   bool quit = false;
 
+  const std::filesystem::path& config() const { return config_; }
+
   /// Puts off work until the interface has been laid out, where it may throw or replace anything.
   void later(std::function<void(Studio&)> work) { pending_.push_back(std::move(work)); }
   void runPending();

@@ -1,5 +1,11 @@
+metamarch_add_test(lab_test editing_test.cpp small_mesher_test.cpp ../io/files.cpp)
+target_link_libraries(lab_test PRIVATE metamarch_lab)
+target_compile_options(lab_test PRIVATE -O0)
+
 metamarch_add_python_test(Lab.Answers test_answers.py)
 metamarch_add_python_test(Lab.Command test_terminal.py)
+metamarch_add_python_test(Lab.Page test_page.py)
+set_tests_properties(Lab.Page PROPERTIES LABELS unsanitized)
 
 if(METAMARCH_HAS_CUDA)
   add_executable(lab_on_gpu on_gpu.cpp)

@@ -62,5 +62,8 @@ std::shared_ptr<Dialog> reopeningDialog(const InputOptions& options);
 std::shared_ptr<Dialog> exportDialog();
 std::shared_ptr<Dialog> pictureDialog(const Document& document);
 std::shared_ptr<Dialog> lessonDialog(const Studio& studio, const tutorial::LessonFile& file);
+/// Asks where the lab's free play should export to.
+std::shared_ptr<Dialog> densityDialog(const Studio& studio,
+                                      std::function<void(const std::filesystem::path&)> then);
 
 }  // namespace metamarch::viewer

@@ -44,4 +44,17 @@ std::shared_ptr<Dialog> lessonDialog(const Studio& studio, const tutorial::Lesso
                       }});
 }
 
+std::shared_ptr<Dialog> densityDialog(const Studio& studio,
+                                      std::function<void(const std::filesystem::path&)> then) {
+  return fileChooser(
+      {.title = "Export the surface",
+       .verb = "Export",
+       .start = suggestPath(studio) / "density.stl",
+       .extensions = {".stl", ".ply", ".obj", ".glb", ".3mf"},
+       .then = [then = std::move(then)](Studio& s, const std::filesystem::path& path) {
+         s.show(nullptr);
+         then(path);
+       }});
+}
+
 }  // namespace metamarch::viewer
