@@ -34,6 +34,7 @@ a command line and a C++ library.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # SDL loads OpenGL at run time, where dpkg cannot see it.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libgl1-mesa-dri")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++")  # The lab compiles a learner's kernels with it.
   # For videos, and for linking to the library.
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libtbb-dev, libhwy-dev, zlib1g-dev, libminizip-dev, \
 libtiff-dev, libpugixml-dev, libopenjp2-7-dev, libcharls-dev")
