@@ -25,7 +25,19 @@ constexpr std::uint64_t kStepsInTurn = 1 << 16;
 constexpr std::uint64_t kMostBlockSteps = 1 << 25;
 constexpr int kDeepestCall = 400;
 
-Tracer* the_tracer = nullptr;
+constexpr timespec kTick{0, 400'000'000};
+
+thread_local Tracer* the_tracer = nullptr;
+
+/// The instruction that a signal interrupted.
+const char* interruptedCode(const void* context) {
+  const mcontext_t& registers = static_cast<const ucontext_t*>(context)->uc_mcontext;
+#ifdef __aarch64__
+  return std::bit_cast<const char*>(registers.pc);
+#else
+  return std::bit_cast<const char*>(registers.gregs[REG_RIP]);
+#endif
+}
 
 double threadSeconds() {
   timespec now{};
@@ -44,27 +56,48 @@ std::string hexadecimal(std::uintptr_t number) {
 Tracer::Tracer() : signal_stack_(kSignalStackBytes, 0) {
   the_tracer = this;
   const stack_t stack{.ss_sp = signal_stack_.data(), .ss_flags = 0, .ss_size = kSignalStackBytes};
-  sigaltstack(&stack, nullptr);
+  sigaltstack(&stack, &old_signal_stack_);
   struct sigaction action {};
-  action.sa_handler = onSignal;
-  action.sa_flags = SA_ONSTACK | SA_NODEFER;  // The handler leaves by a change of fibre.
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) {
+  action.sa_sigaction = onSignal;
+  // The handler may leave by a change of fibre, so its signal must not stay blocked.
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGALRM}) {
     sigaction(signal, &action, nullptr);
   }
+  const itimerspec ticks{kTick, kTick};
+  timer_create(CLOCK_THREAD_CPUTIME_ID, nullptr, &ticker_);
+  timer_settime(ticker_, 0, &ticks, nullptr);
 }
 
-void Tracer::onSignal(int signal) {
-  Tracer& self = *the_tracer;
-  if (!self.inThread()) {
+Tracer::~Tracer() {
+  timer_delete(ticker_);
+  sigaltstack(&old_signal_stack_, nullptr);
+  the_tracer = nullptr;
+}
+
+void Tracer::onSignal(int signal, siginfo_t* /*info*/, void* context) {
+  Tracer* self = the_tracer;
+  const bool in_kernel = self != nullptr && self->inThread();
+  if (signal == SIGALRM) {
+    // An empty loop, such as `while (true) {}`, has no basic block to report. It shows as a tick of
+    // the clock with no step since the last.
+    if (!in_kernel || std::exchange(self->steps_at_tick_, self->steps_) != self->steps_) return;
+  } else if (!in_kernel) {
     std::signal(signal, SIG_DFL);
     std::raise(signal);
     return;
   }
-  self.report(kCrash, self.module_->lineOf(self.last_code_), 0, [&] {
-    return std::string("crashes at or just after this line (") + strsignal(signal) +
-           "). Local arrays of more than about 200 KiB do that, as does writing to a constant.";
+  const Module& module = *self->module_;
+  const char* code = interruptedCode(context);
+  const int line =
+      module.lineOf(module.holdsConstant(code) ? module.offsetOf(code + 1) : self->last_code_);
+  self->report(signal == SIGALRM ? kTimeout : kCrash, line, 0, [&]() -> std::string {
+    if (signal == SIGALRM) return "is stuck in an empty loop, which never ends.";
+    return std::string("crashes at or just after this line (") + strsignal(signal) + ")." +
+           (signal == SIGSEGV ? " Its local arrays may be too large: the emulator allows 200 KiB."
+                              : "");
   });
-  self.halt();
+  self->halt();
 }
 
 void* Tracer::allocate(const Array& array) {
@@ -154,7 +187,10 @@ void Tracer::access(const void* address, std::size_t bytes, Access access, const
 void Tracer::follow(int number, std::size_t offset, std::size_t bytes, Access access,
                     std::uint32_t code) {
   Region& region = regions_[number];
-  record(number, static_cast<std::int64_t>(offset), bytes, access, code);
+  // The file's own tables are taken to be __constant__, which is not read by way of sectors.
+  if (number < std::ssize(buffers_) || trace_.arrays[number].shared) {
+    record(number, static_cast<std::int64_t>(offset), bytes, access, code);
+  }
   for (std::size_t at = offset; at < offset + bytes; at += 4) {
     History& history = region.words[at / 4];
     if (trace_.arrays[number].shared && access != Access::kWrite && history.write.time == 0) {

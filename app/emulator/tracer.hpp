@@ -4,6 +4,8 @@
 // dropped, and the others go on, so that the finding can name them all.
 #pragma once
 
+#include <csignal>
+#include <ctime>
 #include <deque>
 #include <optional>
 
@@ -25,6 +27,7 @@ class Tracer final : private Scheduler {
   };
 
   Tracer();
+  ~Tracer() override;
 
   /// Global memory, until `clear`.
   void* allocate(const Array& array);
@@ -92,7 +95,7 @@ class Tracer final : private Scheduler {
   void reportRace(int region, std::size_t offset, const Touch& touch, const Touch& rival);
   void settleOverwrites();
   void checkTime();
-  static void onSignal(int signal);
+  static void onSignal(int signal, siginfo_t* info, void* context);
 
   template <class Describe>
   void report(Finding::Kind kind, int line, int detail, Describe describe) {
@@ -101,6 +104,8 @@ class Tracer final : private Scheduler {
 
   Watch watch_ = Watch::kAll;
   Pages signal_stack_;
+  stack_t old_signal_stack_{};
+  timer_t ticker_{};
   std::deque<Buffer> buffers_;
   const Module* module_ = nullptr;
   std::vector<Region> regions_;
@@ -115,6 +120,7 @@ class Tracer final : private Scheduler {
   std::uint32_t last_code_ = 0;  ///< The latest basic block.
   std::uint64_t block_steps_ = 0;
   std::uint64_t steps_ = 0;
+  std::uint64_t steps_at_tick_ = 0;
   double started_ = 0;
 };
 

@@ -33,7 +33,12 @@ extern "C" void* __real_memset(void* to, int value, decltype(sizeof 0) bytes);
 // A mark that does nothing, by which a kernel can be told from other functions.
 #undef __global__
 #define __global__ __attribute__((no_icf))
-#define __noinline__ noinline
+#define __noinline__
+#define __CUDA_ARCH__ 800
+
+extern "C" {
+void* __dso_handle;  // For <iostream>. It comes from a start-up file, which is left out.
+}
 
 #define HOOK extern "C" __attribute__((no_sanitize("thread", "undefined"), no_sanitize_coverage))
 #define CALLER __builtin_return_address(0)

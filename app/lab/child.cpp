@@ -1,14 +1,18 @@
 #include "app/lab/child.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
 #include <fstream>
 #include <future>
 #include <random>
+#include <thread>
 
 #include "app/lab/demands.hpp"
 #include "app/lab/emulated_device.hpp"
@@ -45,6 +49,15 @@ void prepareForCompilers(const char* folder) {
   setenv("PATH",
          (std::string(path != nullptr ? path : "/usr/bin:/bin") + METAMARCH_NVCC_FOLDERS).c_str(),
          1);
+}
+
+/// If the parent is killed, nobody else would stop a compiler or a kernel, or clear up.
+void endWithParent(const char* folder) {
+  pollfd hang_up{.fd = kChannel, .events = POLLRDHUP, .revents = 0};
+  while (poll(&hang_up, 1, -1) < 0) continue;
+  std::error_code ignored;
+  std::filesystem::remove_all(folder, ignored);
+  kill(0, SIGKILL);
 }
 
 class Server {
@@ -142,9 +155,16 @@ class Server {
 }  // namespace
 
 void serveParent(const char* folder) {
+  // It ends by removing the folder and its process group, so both must be its own.
+  struct stat channel {};
+  const bool invited = fstat(kChannel, &channel) == 0 && S_ISSOCK(channel.st_mode) &&
+                       getpgrp() == getpid() &&
+                       std::filesystem::path(folder).filename().string().starts_with(kFolderPrefix);
+  if (!invited) std::exit(2);
   fcntl(kChannel, F_SETFD, FD_CLOEXEC);
   limitProcess();
   prepareForCompilers(folder);
+  std::thread watchdog(endWithParent, folder);
   Server server;
   while (const std::optional<Message> message = receive(kChannel)) {
     Answer answer;
@@ -158,7 +178,8 @@ void serveParent(const char* folder) {
     }
     send(kChannel, encode(answer));
   }
-  _exit(0);  // Without waiting for nvcc, which the parent ends.
+  watchdog.join();
+  std::abort();
 }
 
 }  // namespace metamarch::lab

@@ -7,6 +7,7 @@ namespace metamarch::lab {
 
 /// Its first argument. The second is a folder to work in.
 inline constexpr std::string_view kChildArgument = "--lab-child";
+inline constexpr std::string_view kFolderPrefix = "metamarch-lab-";
 
 /// Answers questions until the parent hangs up.
 [[noreturn]] void serveParent(const char* folder);

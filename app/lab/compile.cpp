@@ -212,16 +212,16 @@ EmulatorBuild compileForEmulator(const Submission& submission, bool optimise) {
       "-Wl,-Bsymbolic,--no-undefined,--wrap=printf,--wrap=memcpy,--wrap=memset,--wrap=__assert_"
       "fail",
       ' ');
-  command.insert(command.end(), {optimise ? "-O2" : "-O0", stem + ".cpp", "-o", stem + ".so", "-lm",
-                                 "-lc", "-lgcc"});
+  command.insert(command.end(), {optimise ? "-O2" : "-O0", stem + ".cpp", "-o", stem + ".so",
+                                 "-lstdc++", "-lm", "-lc", "-lgcc"});
   const ToolResult compiled = runNeededTool(command, "g++");
   if (!compiled.succeeded) {
     build.errors = readErrors(compiled.output);
     if (!build.errors.empty()) return build;
-    if (compiled.output.find(kEntryName) == std::string::npos) {
-      throw Error(Error::Kind::kIo, "g++ failed: " + compiled.output.substr(0, 500));
-    }
-    build.errors = {explainEntry(submission)};
+    const bool at_entry = compiled.output.find(kEntryName) != std::string::npos;
+    build.errors = {at_entry ? explainEntry(submission)
+                             : Finding{Finding::Kind::kCompile, 0,
+                                       "g++ failed: " + compiled.output.substr(0, 500)}};
     return build;
   }
 
@@ -235,12 +235,11 @@ EmulatorBuild compileForEmulator(const Submission& submission, bool optimise) {
 
 GpuBuild compileForGpu(const Submission& submission, int architecture) {
   const std::string stem = newFileStem();
-  // Free play's function may leave out __device__, if an earlier declaration has it.
+  // Free play's function may leave out __device__, since an earlier declaration can give it.
   const bool plays = submission.exercise->shows == Exercise::Shows::kDensity;
-  const bool marked = submission.source.find("__device__") != std::string::npos;
   writeText(stem + ".cu",
             "#include <cassert>\n#include <cfloat>\n#include <cstdint>\n#include <cstdio>\n" +
-                (plays && !marked ? submission.exercise->declaration() + ";\n" : "") +
+                (plays ? submission.exercise->declaration() + ";\n" : "") +
                 frame(submission, submission.source));
   const ToolResult compiled = runNeededTool(
       {"nvcc", "-std=c++20", "-cubin", "-lineinfo", "--expt-relaxed-constexpr",

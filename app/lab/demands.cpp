@@ -23,7 +23,7 @@ std::string faultOf(const Demands& demands, const emulator::Site& site,
                     const emulator::Array& array) {
   const auto cost = static_cast<double>(site.cost), bytes = static_cast<double>(site.bytes);
   const std::string request =
-      "When a warp " + std::string(nameAccess(site.access)) + ' ' + array.name;
+      "When a warp " + std::string(nameAccess(site.access)) + ' ' + array.name + "[]";
   if (demands.coalesced && !array.shared && isScattered(site)) {
     return request + " here, it moves " + showEach(cost, site) + " sectors of 32 bytes to use " +
            showEach(bytes, site) + " bytes, or " + showPercent(sectorUse(site)) +

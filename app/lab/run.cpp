@@ -34,7 +34,7 @@ Run::Child::Child() {
   const char* temporary = std::getenv("TMPDIR");
   std::string name =
       std::filesystem::absolute(temporary != nullptr && *temporary != 0 ? temporary : "/tmp") /
-      "metamarch-lab-XXXXXX";
+      (std::string(kFolderPrefix) + "XXXXXX");
   if (mkdtemp(name.data()) == nullptr) failSystem(name, "make a temporary folder");
   folder_ = name;
 }

@@ -109,7 +109,7 @@ struct Stages {
     const std::int64_t triangles = triangleCount();
     std::int64_t base = 0;
     for (std::size_t i = 0; i < offsets.size(); ++i) {
-      if (i > 0 && i % kScanBlock == 0) base += std::max(totals[i / kScanBlock - 1], 0);
+      if (i > 0 && i % kScanBlock == 0) base += totals[i / kScanBlock - 1];
       offsets[i] =
           static_cast<int>(std::clamp<std::int64_t>(base + offsets[i], 0, triangles - counts[i]));
     }
@@ -245,13 +245,10 @@ std::vector<float> meshMetaballs(Trial& trial, double time, int samples) {
     s.classify();
   }
 
-  if (trial.has("scan")) {
-    const auto [offsets, totals] = launchScan(trial, s);
-    s.offsets = trial.read(offsets);
-    s.totals = trial.read(totals);
-  } else {
-    s.scan();
-  }
+  // The blocks' totals are always the host's: with wrong ones there would be next to nothing to
+  // see.
+  s.scan();
+  if (trial.has("scan")) s.offsets = trial.read(launchScan(trial, s).first);
   s.joinBlocks();
 
   if (trial.has("triangles")) {

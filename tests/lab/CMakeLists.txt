@@ -4,8 +4,10 @@ target_compile_options(lab_test PRIVATE -O0)
 
 metamarch_add_python_test(Lab.Answers test_answers.py)
 metamarch_add_python_test(Lab.Command test_terminal.py)
+metamarch_add_python_test(Lab.Warps test_warps.py)
 metamarch_add_python_test(Lab.Page test_page.py)
-set_tests_properties(Lab.Page PROPERTIES LABELS unsanitized)
+# The answers are a hundred compilations. The other tests take the sanitizers through the emulator.
+set_tests_properties(Lab.Answers Lab.Page PROPERTIES LABELS unsanitized)
 
 if(METAMARCH_HAS_CUDA)
   add_executable(lab_on_gpu on_gpu.cpp)

@@ -82,9 +82,11 @@ RIGHT = [
         """#include <cuda_runtime.h>
 #include "device_launch_parameters.h"
 #include <stdio.h>
+#include <algorithm>
 #include <cmath>
+#include <iostream>
 using namespace std;
-template <class T> __device__ __forceinline__ T plus2(T a, T b) { return a + b; }
+template <class T> __device__ __noinline__ T plus2(T a, T b) { return a + b; }
 extern "C" __global__ void __launch_bounds__(256)
 add(float* __restrict__ a, const float* __restrict__ b, float* c, const size_t n) {
   const size_t i = blockIdx.x * (size_t)blockDim.x + threadIdx.x;
@@ -271,6 +273,14 @@ MISTAKES = [
     ),
     Answer("add", "local array", add(f"float t[4];\nt[i] = 0;{HERE}"), "out-of-bounds", "index 4"),
     Answer("add", "endless loop", add(f"while (i < n) c[i] = 0;{HERE}"), "timeout", "ever end"),
+    Answer("add", "empty endless loop", add(f"\nwhile (true) {{}}{HERE}"), "timeout", "never ends"),
+    Answer(
+        "add",
+        "huge local array",
+        add("float t[1 << 20]; t[i] = 0;").replace("n) {", "n) {" + HERE),
+        "crash",
+        "too large",
+    ),
     Answer("add", "null pointer", add(f"float* p = 0;\n*p = 1;{HERE}"), "crash", "null pointer"),
     Answer("add", "unset pointer", add(f"float* p;\n*p = 1;{HERE}"), "crash", "wild pointer"),
     Answer("add", "division by zero", add(f"c[0] = n / (i - i);{HERE}"), "crash", "by zero"),
@@ -328,7 +338,7 @@ MISTAKES = [
         "coalesce",
         "runs of two",
         "slow-access",
-        "reads in",
+        "reads in[]",
         "k * blockDim.x + threadIdx.x",
         "k / 2 * 256 + threadIdx.x * 2 + k % 2",
         "= in[i];",

@@ -48,7 +48,9 @@ def sanitize(tool: str, answer: Answer) -> set[int]:
 class GpuTest(unittest.TestCase):
     def test_right_answers_give_the_same_result_on_the_gpu(self) -> None:
         play = Answer("play", "start", (FILES / "play.cu").read_text())
-        plain = Answer("play", "no __device__", play.source.replace("__device__", ""))
+        plain = Answer(
+            "play", "no __device__", play.source.replace("__device__ float d", "float d")
+        )
         answers = [*SOLUTIONS, *RIGHT, play, plain]
         with ThreadPoolExecutor(4) as pool:
             reports = pool.map(lambda a: check(a.exercise, a.source, "cuda"), answers)

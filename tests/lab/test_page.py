@@ -70,7 +70,7 @@ class PageTest(WindowTest):
     def test_the_pictures_show_sectors_and_banks(self) -> None:
         window = self.open_page("transpose")
         window.click("Run")
-        window.wait_for("lab/site", "Line 9 writes out")
+        window.wait_for("lab/site", "Line 9 writes out[]")
         self.assertIn("32 sectors", window.value("lab/request/cost"))
         window.click("lab/site/0")
         self.assertIn("4 sectors", window.value("lab/request/cost"))
@@ -79,7 +79,7 @@ class PageTest(WindowTest):
 
         self.go_to(window, "banks")
         window.click("Run")
-        window.wait_for("lab/site", "Line 12 reads tile")
+        window.wait_for("lab/site", "Line 12 reads tile[]")
         self.assertIn("31 bank conflicts", window.value("lab/request/cost"))
 
     def test_the_learners_kernels_draw_the_moving_metaballs(self) -> None:
@@ -91,7 +91,7 @@ class PageTest(WindowTest):
         window.click("Run")
         view = window.rectangle("lab/preview")
         self.assertEqual(window.value("lab/state"), "failed")
-        self.assertIn("by your triangles, field", window.value("lab/surface"))
+        self.assertIn("Your kernels: triangles, field", window.value("lab/surface"))
         before = self.display.pixels(view)
         window.wait_until("motion", lambda: changed_share(before, self.display.pixels(view)) > 0.05)
 

@@ -98,17 +98,21 @@ class CommandTest(unittest.TestCase):
                 self.assertEqual((run.returncode, run.stdout), (status, ""))
                 self.assertIn(cause, run.stderr)
 
-    def test_ctrl_c_stops_it_and_leaves_nothing_behind(self) -> None:
+    def test_being_stopped_leaves_nothing_behind(self) -> None:
         self.file.write_text(add("", 'extern "C" int pause(); int stuck = pause();'))
         temporary = self.folder / "temporary"
         temporary.mkdir()
         command = ["env", f"TMPDIR={temporary}", PROGRAM, "lab", "add", str(self.file)]
-        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-            while not list(temporary.glob("*/*.so")) and process.poll() is None:
+        for stop in (signal.SIGINT, signal.SIGKILL):
+            with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+                while not list(temporary.glob("*/*.so")) and process.poll() is None:
+                    time.sleep(0.02)
+                process.send_signal(stop)
+            self.assertEqual(process.returncode, -stop)
+            deadline = time.monotonic() + 30
+            while any(temporary.iterdir()) and time.monotonic() < deadline:
                 time.sleep(0.02)
-            process.send_signal(signal.SIGINT)
-        self.assertEqual(process.returncode, -signal.SIGINT)
-        self.assertEqual(list(temporary.iterdir()), [])
+            self.assertEqual(list(temporary.iterdir()), [])
 
     def test_free_play_exports_the_shape_at_the_time(self) -> None:
         self.file.write_text(

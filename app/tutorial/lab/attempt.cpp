@@ -15,7 +15,7 @@ constexpr double kLongestFrameStep = 0.25;  ///< Seconds.
 
 /// Chosen so that a frame takes a few hundredths of a second.
 int samplesFor(Shows shows, bool on_gpu) {
-  if (shows == Shows::kDensity) return on_gpu ? 128 : 64;
+  if (shows == Shows::kDensity) return on_gpu ? 96 : 56;
   return on_gpu ? 56 : 32;
 }
 
@@ -37,7 +37,7 @@ void Attempt::start(std::function<void(News&)> step) {
     try {
       step(news);
     } catch (const Cancelled&) {
-      news.failure = news.verdict ? "" : "it was cancelled";
+      news.exported.clear();
     } catch (const std::exception& error) {
       news.failure = error.what();
     }
@@ -66,7 +66,12 @@ bool Attempt::poll() {
 
 void Attempt::stop() {
   cancelled_ = true;
-  if (busy()) news_ = work_.get();
+  if (checking()) {
+    work_.get();
+    news_.failure = "it was cancelled";
+  } else if (busy()) {
+    news_ = work_.get();
+  }
   live_ = false;
   run_.reset();
 }

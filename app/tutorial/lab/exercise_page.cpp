@@ -21,9 +21,9 @@ constexpr float kEditorWidth = 636;  // Enough for the 72 columns of a starting 
 constexpr float kLeastSideWidth = 380;
 
 /// In the order of Finding::Kind.
-constexpr std::array kFindingTitles{"It does not compile", "Out of bounds",  "A race",
-                                    "A barrier",           "A crash",        "Too long",
-                                    "A wrong result",      "Right, but slow"};
+constexpr std::array kFindingTitles{"A compiler error", "Out of bounds",  "A race",
+                                    "A missed barrier", "A crash",        "A timeout",
+                                    "A wrong result",   "Right, but slow"};
 
 ImU32 colorOfFinding(const lab::Finding& finding) {
   return finding.kind == lab::Finding::Kind::kSlowAccess ? kWarning : kError;
@@ -242,11 +242,12 @@ void ExercisePage::drawSurface(const TabContext& context) {
       ImGui::SameLine();
     }
     std::string words = showAmount(std::ssize(mesh_->triangles), "triangle");
-    if (!plays()) (words += ", by your ") += exercise_.name;
-    for (const lab::Submission& other : attempt_->others()) (words += ", ") += other.exercise->name;
     words += attempt_->live() && attempt_->onGpu() ? ", on the GPU."
              : attempt_->live()                    ? ", in the emulator."
                                                    : ".";
+    if (!plays()) (words += " Your kernels: ") += exercise_.kernel;
+    for (const lab::Submission& other : attempt_->others())
+      (words += ", ") += other.exercise->kernel;
     ImGui::AlignTextToFramePadding();
     ui::note(words);
     ui::reportText("lab/surface", words);

@@ -31,12 +31,13 @@ Rect stripOf(const Canvas& canvas, float y, float height) {
 template <class Target>
 void linkLanes(Canvas& canvas, const emulator::Request& request, const emulator::Array& array,
                Target target) {
-  canvas.label({52, 19}, "lanes", kMuted, Align::kRight);
+  canvas.label({52, 29}, "lanes", kMuted, Align::kRight);
   for (int lane = 0; lane < kLanes; ++lane) {
-    const Rect tile = stripOf(canvas, 10, 18).cell(lane, kLanes).shrunk(0.5F);
+    const Rect tile = stripOf(canvas, 22, 14).cell(lane, kLanes).shrunk(0.5F);
     const ImU32 color = isOutside(request, lane, array) ? kError : kAccent;
-    canvas.tile(tile, isActive(request, lane) ? tint(color, 0.55F) : kControl,
-                lane % 4 == 0 ? std::to_string(lane) : "");
+    canvas.box(tile, isActive(request, lane) ? tint(color, 0.55F) : kControl);
+    if (lane % 8 == 0 || lane == kLanes - 1)
+      canvas.label({tile.centre().x, 13}, std::to_string(lane), kMuted);
     if (isActive(request, lane)) canvas.line(tile.at(0.5F, 1), target(lane), tint(color, 0.75F));
   }
 }
@@ -74,7 +75,8 @@ std::string drawSectors(const emulator::Request& request, const emulator::Array&
   linkLanes(canvas, request, array,
             [&](int lane) { return cell_of(request.offsets[lane] >> 2).at(0.5F, 0); });
   return showAmount(request.cost, "sector") + ": " + showCount(kSectorBytes * sectors.size()) +
-         " bytes are moved, and " + showCount(4 * words.size()) + " of them, in green, are wanted.";
+         " bytes are moved, and " + showCount(4 * words.size()) + " of them are wanted." +
+         (words.size() < kWords * sectors.size() ? " The dark parts are wasted." : "");
 }
 
 std::string drawBanks(const emulator::Request& request, const emulator::Array& array) {

@@ -15,7 +15,7 @@ namespace {
 using namespace ui::color;
 using emulator::kLanes;
 
-constexpr float kMostArrayHeight = 200;
+constexpr float kMostArrayHeight = 192;
 /// None is red, which is for what lies out of bounds.
 constexpr std::array kGroupColors{ui::rgb(0x7aa5ff), ui::rgb(0x63dc94), ui::rgb(0xffc15e),
                                   ui::rgb(0xc59bff), ui::rgb(0x5fd9e0), ui::rgb(0xd9e070),
@@ -116,7 +116,7 @@ int TraceView::drawSiteChoice() {
   for (int number = 0; number < std::ssize(trace().sites); ++number) {
     const emulator::Site& site = trace().sites[number];
     const std::string label = "Line " + std::to_string(site.line) + ' ' + nameAccess(site.access) +
-                              ' ' + trace().arrays[site.array].name;
+                              ' ' + trace().arrays[site.array].name + "[]";
     if (number > 0) sameLineIfRoom(16 + 8.0F * label.size(), 4);
     if (drawChoice("lab/site/" + std::to_string(number), label, number == site_))
       chooseSite(number);
@@ -217,18 +217,24 @@ void TraceView::drawArray() {
 int TraceView::drawLanes() {
   if (warps_.empty()) return 0;
   drawHeading("Idle lanes");
+  if (trace().lane_steps == kLanes * trace().warp_steps) {
+    drawCaption("None: all the lanes of each warp went the same way.");
+    return 0;
+  }
   const std::vector<emulator::Step>& steps = warps_[warp_];
   warp_ = drawStepper("lab/warp", warp_, static_cast<int>(warps_.size()),
                       "Warp " + std::to_string(steps[0].warp) + " of block " +
                           nameIndex(trace().grid, steps[0].block));
   int pointed = 0;
   std::string caption =
-      "Time runs to the right, a column for each run of code between branches. Dark lanes idle.";
+      "Time runs to the right, a column for each run of code between branches. Dark lanes are "
+      "idle. Point at a column for its line.";
   {
     constexpr float kLaneHeight = 4;
     Canvas canvas("lab/lanes", kLanes * kLaneHeight + 36);
     const float left = 60, width = std::min((canvas.width() - left - 12) / steps.size(), 48.0F);
-    canvas.label({left - 8, 14}, "line", kMuted, Align::kRight);
+    const bool numbered = width >= 17;
+    if (numbered) canvas.label({left - 8, 14}, "line", kMuted, Align::kRight);
     canvas.label({left - 8, 31}, "lane 0", kMuted, Align::kRight);
     canvas.label({left - 8, 21 + kLanes * kLaneHeight}, "31", kMuted, Align::kRight);
     for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -242,7 +248,7 @@ int TraceView::drawLanes() {
                    hovered ? kText : tint(kDeviceColor, 0.75F), 0);
         rest &= ~(~0U >> (kLanes - run) << first);
       }
-      if (width >= 17) canvas.label({column.centre().x, 14}, std::to_string(step.line), kMuted);
+      if (numbered) canvas.label({column.centre().x, 14}, std::to_string(step.line), kMuted);
       if (!hovered) continue;
       pointed = step.line;
       caption = "Line " + std::to_string(step.line) + ": " +

@@ -18,7 +18,7 @@ class MeshPreview {
   std::shared_ptr<const Mesh> shown_;
   GpuMesh buffers_;
   Renderer renderer_;
-  Camera camera_{.distance = 4.2};
+  Camera camera_{.distance = 3.9};
 };
 
 }  // namespace metamarch::viewer
