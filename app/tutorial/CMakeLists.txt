@@ -12,7 +12,7 @@ endif()
 # The marching-cubes lesson includes the headers from src/core, so its standalone file needs them.
 file(GLOB lesson_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cuda/tutorial/*.cu*
   ${PROJECT_SOURCE_DIR}/cuda/tutorial/*.hpp)
-set(core_headers bits brick case_table connectivity host_device lattice)
+set(core_headers bits brick case_table connectivity host_device key_index lattice)
 list(TRANSFORM core_headers REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/core/\\0.hpp")
 metamarch_embed(metamarch_lessons embeddedLessonFiles
   ${lesson_files} ${core_headers} ${PROJECT_SOURCE_DIR}/docs/tutorial.md)
