@@ -72,7 +72,7 @@ class CommandTest(unittest.TestCase):
         self.assertIn("left out", report["output"])
 
     def test_code_that_ends_its_process_is_a_crash(self) -> None:
-        first = check("add", add("exit(3);"))["findings"][0]
+        first = check("add", add("_Exit(3);"))["findings"][0]
         self.assertEqual(first["kind"], "crash")
         self.assertIn("exit status 3", first["message"])
 
