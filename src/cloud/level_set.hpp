@@ -146,7 +146,7 @@ struct PlaceCrossings {
     const Tally start = firsts[index];
     if (firsts[index + 1].first == start.first) return;
     const sheet::Seed& seed = bricks[index];
-    if (team.lane() == 0) seeds[start.first] = seed;
+    if (team.lane() == 0) seeds[start.first] = {seed.bits, seed.brick};  // Without its padding.
     const Lattice& lattice = setting.lattice;
     const Int3 first = lattice.firstSample(seed.brick);
     const int count = listEdges(team, seed.bits, first, scratch.ids);

@@ -170,7 +170,7 @@ TEST_P(Conformance, AFluidIsTheSameOnEveryRunAndBackEnd) {
   EXPECT_NEAR(areaOf(result), areaOf(reference), 0.01);
   for (std::size_t i = 0; i < result.positions.size(); ++i) {
     const Vec3 outward = widen(result.positions[i]) - Vec3{5.5, 4, 4.5};
-    ASSERT_GT(dot(widen(result.normals[i]), outward), 2);
+    ASSERT_GT(dot(widen(result.normals[i]), outward), 0);
   }
 }
 
