@@ -44,11 +44,7 @@ void prepareForCompilers(const char* folder) {
   std::filesystem::current_path(folder);
   setenv("TMPDIR", folder, 1);
   setenv("LC_ALL", "C", 1);  // Their messages are read.
-  // NVIDIA's installer does not put nvcc on the PATH.
-  const char* path = std::getenv("PATH");
-  setenv("PATH",
-         (std::string(path != nullptr ? path : "/usr/bin:/bin") + METAMARCH_NVCC_FOLDERS).c_str(),
-         1);
+  addNvccToPath();
 }
 
 /// If the parent is killed, nobody else would stop a compiler or a kernel, or clear up.

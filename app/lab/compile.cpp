@@ -193,7 +193,9 @@ EmulatorBuild compileForEmulator(const Submission& submission, bool optimise) {
   if (!build.errors.empty()) return build;
   for (const char* name : {"runtime.hpp", "device.cuh", "tracing.cuh"})
     writeText(name, labFile(name));
-  for (const char* name : kEmptyHeaders) writeText(name, "");
+  // In a folder of their own, since nvcc would take them for the real ones.
+  std::filesystem::create_directory("empty");
+  for (const char* name : kEmptyHeaders) writeText(std::string("empty/") + name, "");
   const std::string stem = newFileStem();
   writeText(stem + ".cpp",
             "#include \"tracing.cuh\"\n" +
@@ -203,7 +205,7 @@ EmulatorBuild compileForEmulator(const Submission& submission, bool optimise) {
 
   // A variable that was never set holds a huge number, and so cannot give a right answer by luck.
   std::vector<std::string> command = split(
-      "g++ -std=c++20 -g1 -pipe -I. -fPIC -shared -nostdlib -U_FORTIFY_SOURCE "
+      "g++ -std=c++20 -g1 -pipe -Iempty -fPIC -shared -nostdlib -U_FORTIFY_SOURCE "
       "-fsanitize=thread,bounds,integer-divide-by-zero -fsanitize-coverage=trace-pc "
       "-ftrivial-auto-var-init=pattern -fstack-clash-protection -fno-stack-protector "
       "-fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-gnu-unique -fno-builtin-printf "
@@ -231,6 +233,12 @@ EmulatorBuild compileForEmulator(const Submission& submission, bool optimise) {
   build.errors = checkSharedSize(build.module.emplace(stem + ".so", listing.output), submission);
   if (!build.errors.empty()) build.module.reset();
   return build;
+}
+
+void addNvccToPath() {
+  const char* path = std::getenv("PATH");
+  const std::string folders = path != nullptr ? path : "/usr/bin:/bin";
+  setenv("PATH", (folders + METAMARCH_NVCC_FOLDERS).c_str(), 1);
 }
 
 GpuBuild compileForGpu(const Submission& submission, int architecture) {

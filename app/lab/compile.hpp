@@ -19,6 +19,9 @@ struct EmulatorBuild {
 /// for running frame after frame. Throws Error if there is no compiler.
 EmulatorBuild compileForEmulator(const Submission& submission, bool optimise);
 
+/// NVIDIA's installer does not. Call it before any other thread starts.
+void addNvccToPath();
+
 struct GpuBuild {
   std::vector<Finding> errors;
   std::string cubin{};  ///< If there are none.

@@ -18,35 +18,50 @@ std::vector<float> frameOn(Device& device) {
 
 /// The four solutions together must draw what the host's own stages do.
 template <class Load>
-void expectTheHostsSurface(Device& device, const std::filesystem::path& folder, Load load) {
-  const std::filesystem::path before = std::filesystem::current_path();
-  std::filesystem::current_path(folder);
+void expectTheHostsSurface(Device& device, Load load) {
   const std::vector<float> expected = frameOn(device);
   for (const Exercise& exercise : exercises()) {
     if (exercise.shows != Exercise::Shows::kMetaballs) continue;
     EXPECT_TRUE(load(Submission{&exercise, std::string(exercise.solution())}).empty());
     EXPECT_TRUE(device.has(exercise.kernel));
   }
-  std::filesystem::current_path(before);
   EXPECT_GT(expected.size(), 9U * 500);
   EXPECT_THAT(frameOn(device), testing::Pointwise(testing::FloatNear(1e-4F), expected));
 }
 
-using LabMesher = FileTest;
+/// The compilers work in the current folder, and nvcc must be on the PATH, as in the lab's child.
+class LabMesher : public FileTest {
+ protected:
+  LabMesher() {
+    std::filesystem::current_path(folder_);
+    addNvccToPath();
+  }
+  ~LabMesher() override { std::filesystem::current_path(before_); }
+
+ private:
+  std::filesystem::path before_ = std::filesystem::current_path();
+};
 
 TEST_F(LabMesher, RunsInTheEmulator) {
   EmulatedDevice device;
-  expectTheHostsSurface(device, folder_, [&](const Submission& submission) {
+  expectTheHostsSurface(device, [&](const Submission& submission) {
     return device.load(submission, emulator::Tracer::Watch::kBounds);
   });
+}
+
+TEST_F(LabMesher, BothCompilersWorkInOneFolder) {
+  if (METAMARCH_HAS_CUDA == 0) GTEST_SKIP() << "this build has no nvcc";
+  const Submission answer{findExercise("add"), "#include <cuda_runtime.h>\n" +
+                                                   std::string(findExercise("add")->solution())};
+  EXPECT_TRUE(compileForEmulator(answer, false).errors.empty());
+  EXPECT_THAT(compileForGpu(answer, 90).cubin, testing::HasSubstr(".text._Z3add"));
 }
 
 TEST_F(LabMesher, RunsOnTheGpu) {
   const BackendStatus status = backendStatus(Backend::kCuda);
   if (!status.available) GTEST_SKIP() << status.description;
   const auto gpu = GpuDevice::open();
-  expectTheHostsSurface(*gpu, folder_,
-                        [&](const Submission& submission) { return gpu->load(submission); });
+  expectTheHostsSurface(*gpu, [&](const Submission& submission) { return gpu->load(submission); });
 }
 
 }  // namespace

@@ -82,14 +82,17 @@ class GpuTest(unittest.TestCase):
 
     @unittest.skipUnless(shutil.which("compute-sanitizer"), "compute-sanitizer is not installed")
     def test_findings_agree_with_compute_sanitizer(self) -> None:
-        # memcheck does not see into a thread's own arrays, and racecheck sees only shared memory.
+        # memcheck does not see into a thread's own arrays. racecheck sees only shared memory, and
+        # does not report a plain write that races with an atomic.
         cases = [
             ("memcheck", a)
             for a in MISTAKES
             if a.kind == "out-of-bounds" and a.name != "local array"
         ]
         cases += [
-            ("racecheck", a) for a in MISTAKES if a.kind == "race" and "__shared__" in a.source
+            ("racecheck", a)
+            for a in MISTAKES
+            if a.kind == "race" and "__shared__" in a.source and "atomic" not in a.source
         ]
         cases += [("memcheck", a) for a in SOLUTIONS]
         cases += [("racecheck", a) for a in SOLUTIONS + RIGHT if "__shared__" in a.source]
