@@ -53,7 +53,8 @@ void smoothDensity(const SpreadFine& spread, std::size_t slots, int passes, Work
     // Sharpening also feeds the finest ripples, which over many passes would grow.
     const int left = passes - 1 - pass;
     const float sharpening = left < 10 ? 1 : 0;
-    work.forEach(SmoothBand{spread.density, band, stepBeforeEnd(left), sharpening, smoothed}, count);
+    work.forEach(SmoothBand{spread.density, band, stepBeforeEnd(left), sharpening, smoothed},
+                 count);
     work.forEach(StoreBand{spread.density, band, smoothed}, count);
   }
 }

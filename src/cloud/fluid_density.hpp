@@ -89,7 +89,7 @@ struct Sums {
   template <class Team>
   METAMARCH_HD void spread(Team& team, const Point& point) {
     const auto reaches = [](float place) { return place >= -1 && place < Side + 1; };
-    if (!(reaches(point.at.x) & reaches(point.at.y) & reaches(point.at.z))) return;
+    if (!reaches(point.at.x) || !reaches(point.at.y) || !reaches(point.at.z)) return;
     const auto has = [](int node) { return static_cast<unsigned>(node) < Side; };
     const Spline x = Spline::at(point.at.x);
     const Spline y = Spline::at(point.at.y);

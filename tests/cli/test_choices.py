@@ -165,7 +165,9 @@ class Radius(ProgramTest):
     def test_it_follows_the_spacing_and_makes_one_body(self) -> None:
         lattice = np.random.default_rng(1).permutation(np.indices((24, 24, 24)).reshape(3, -1).T)
         for spacing in (1e-4, 250):
-            result = self.export(self.save("a.npy", lattice * spacing), "a.ply", "--surface", "blobs")
+            result = self.export(
+                self.save("a.npy", lattice * spacing), "a.ply", "--surface", "blobs"
+            )
             self.assertRegex(self.stderr, r"chose radius .*\n.*chose cells of")
             self.assert_near(result["radius"] / spacing, 0.7, 1e-6)
             self.assertEqual(result["vertices"] - result["triangles"] // 2, 2)  # Euler: a sphere.

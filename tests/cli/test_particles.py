@@ -14,7 +14,9 @@ def block(*size: int, jitter: float = 0.25) -> Any:
 
 
 def atom(name: str, letter: str, residue: str, x: float) -> str:
-    return f"ATOM      1  {name:<3}{letter}{residue} A   1    {x:8.3f}   0.000   0.000  0.50  0.00\n"
+    return (
+        f"ATOM      1  {name:<3}{letter}{residue} A   1    {x:8.3f}   0.000   0.000  0.50  0.00\n"
+    )
 
 
 class Surfaces(ProgramTest):
@@ -105,7 +107,9 @@ class Attributes(ProgramTest):
         return [
             "a.npz",
             self.write("a.csv", "kind,x,y,z,vx,vy,vz,heat\n", self.rows("water,", ",")),
-            self.write("b.csv", "x;y;z;velocity:0;velocity:1;velocity:2;heat\n", self.rows("", ";")),
+            self.write(
+                "b.csv", "x;y;z;velocity:0;velocity:1;velocity:2;heat\n", self.rows("", ";")
+            ),
             self.write("a.xyz", f"120\n{extended}\n", self.rows("O ")),
             self.write(
                 "a.dump",
