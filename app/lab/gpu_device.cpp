@@ -89,7 +89,12 @@ class CudaDevice final : public GpuDevice {
     std::ranges::transform(arguments, pointers.begin(), [](std::uint64_t& slot) { return &slot; });
     const auto [function, has_dynamic_shared] = kernels_.at(kernel);
     const unsigned shared_bytes = has_dynamic_shared ? kSharedBytesForThread * volumeOf(block) : 0;
-    gpu::wait(nullptr, "copy to the GPU");
+    // An idle GPU would stamp the first event at once, and then wait for the launch to arrive. This
+    // keeps it busy meanwhile, and also pushes the arrays out of its cache.
+    for (int pass = 0; pass < 2; ++pass) {
+      gpu::check(cudaMemsetAsync(filler_.reserve<char>(kFillerBytes), 0, kFillerBytes),
+                 "time the kernel");
+    }
     gpu::check(cudaEventRecord(events_[0]), "time the kernel");
     auto result =
         static_cast<cudaError_t>(launch_(function, grid.x, grid.y, grid.z, block.x, block.y,
@@ -108,7 +113,10 @@ class CudaDevice final : public GpuDevice {
     bool has_dynamic_shared = false;
   };
 
+  static constexpr std::size_t kFillerBytes = 128 << 20;
+
   std::string name_;
+  gpu::DeviceBuffer filler_;
   decltype(&cuLaunchKernel) launch_ = DRIVER(cuLaunchKernel);
   std::map<std::string_view, Kernel> kernels_;
   std::vector<std::shared_ptr<void>> buffers_;

@@ -37,7 +37,7 @@ std::string Verdict::describeRun() const {
   const auto bytes = static_cast<double>(timing->bytes);
   std::string words = "Ran in the emulator and on the " + timing->gpu + ", where the kernel took " +
                       showNumber(1e3 * timing->kernel_ms, 4) + " µs";
-  if (bytes < 1e6) return words + ", which is mostly the launch.";
+  if (bytes < 1e6) return words + ", though the arrays are too small to keep it busy.";
   return words + " for " + showNumber(bytes / 1e6, 3) +
          " MB of arrays: " + showNumber(bytes / timing->kernel_ms / 1e6, 4) + " GB/s.";
 }
