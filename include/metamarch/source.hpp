@@ -45,7 +45,8 @@ struct Particles {
 /// 64-bit integers are exact as labels. Against a level, they are rounded to float64.
 enum class SampleType {
   // clang-format off
-  kUint8, kInt8, kUint16, kInt16, kUint32, kInt32, kFloat32, kFloat64, kFloat16, kUint64, kInt64
+  kUint8, kInt8, kUint16, kInt16, kUint32, kInt32, kFloat32, kFloat64, kFloat16, kUint64, kInt64,
+  kBfloat16
   // clang-format on
 };
 

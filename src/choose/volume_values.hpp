@@ -25,7 +25,8 @@ std::size_t samplingStep(const Volume& volume, std::size_t most_values = 1 << 17
 
 inline bool holdsFloats(const Volume& volume) {
   using enum SampleType;
-  return volume.type == kFloat16 || volume.type == kFloat32 || volume.type == kFloat64;
+  return volume.type == kFloat16 || volume.type == kBfloat16 || volume.type == kFloat32 ||
+         volume.type == kFloat64;
 }
 
 /// The place in the grid of sample number `index`, counting with the first axis fastest.

@@ -33,6 +33,21 @@ struct Half {
   }
 };
 
+/// The upper half of a float32, in which neural networks often work.
+struct Bfloat {
+  std::uint16_t bits;
+
+  Bfloat() = default;
+
+  METAMARCH_HD operator float() const {
+#ifdef __CUDA_ARCH__
+    return __uint_as_float(std::uint32_t{bits} << 16);
+#else
+    return std::bit_cast<float>(std::uint32_t{bits} << 16);
+#endif
+  }
+};
+
 /// A 64-bit integer. It is compared with a level as a double, and only a label uses all its bits.
 template <class Integer>
 struct Wide {
@@ -45,8 +60,8 @@ struct Wide {
 
 /// The type in which samples of this type are compared with a level.
 template <class Sample>
-using ValueOf = std::conditional_t<std::is_same_v<Sample, Half>, float,
-                                   std::conditional_t<sizeof(Sample) == 8, double, Sample>>;
+using ValueOf = std::conditional_t<std::is_same_v<Sample, Half> || std::is_same_v<Sample, Bfloat>,
+                                   float, std::conditional_t<sizeof(Sample) == 8, double, Sample>>;
 
 /// Calls `visitor` with a zero of the C++ type that `type` names.
 template <class Visitor>
@@ -61,6 +76,7 @@ decltype(auto) visitSampleType(SampleType type, Visitor&& visitor) {
     case SampleType::kInt32: return visitor(std::int32_t{});
     case SampleType::kFloat32: return visitor(float{});
     case SampleType::kFloat16: return visitor(Half{});
+    case SampleType::kBfloat16: return visitor(Bfloat{});
     case SampleType::kUint64: return visitor(Wide<std::uint64_t>{});
     case SampleType::kInt64: return visitor(Wide<std::int64_t>{});
     default: return visitor(double{});

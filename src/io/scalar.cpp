@@ -24,7 +24,7 @@ void convert(Column column, std::size_t count, Kept* out) {
 }  // namespace
 
 SampleType widenedTypeOf(SampleType type) {
-  if (type == SampleType::kFloat16) return SampleType::kFloat32;
+  if (type == SampleType::kFloat16 || type == SampleType::kBfloat16) return SampleType::kFloat32;
   return sizeOf(type) == 8 ? SampleType::kFloat64 : type;
 }
 

@@ -11,7 +11,8 @@ namespace metamarch::io {
 
 /// The type that numbers of this type are kept in when they come from text.
 inline SampleType parsedTypeOf(SampleType type) {
-  return type == SampleType::kFloat16 ? SampleType::kFloat32 : type;
+  return type == SampleType::kFloat16 || type == SampleType::kBfloat16 ? SampleType::kFloat32
+                                                                       : type;
 }
 
 /// Removes `count` numbers from the front of `text`, and returns them as an array of `type`, which

@@ -129,10 +129,11 @@ struct FillPatches {
   METAMARCH_HD bool isUnknown(Int3 at) const {
     const std::ptrdiff_t i = sampleOffset(volume.strides, at);
     const double value =
-        volume.type == SampleType::kFloat64   ? static_cast<const double*>(volume.data)[i]
-        : volume.type == SampleType::kFloat32 ? static_cast<const float*>(volume.data)[i]
-        : volume.type == SampleType::kFloat16 ? float{static_cast<const Half*>(volume.data)[i]}
-                                              : 0;
+        volume.type == SampleType::kFloat64    ? static_cast<const double*>(volume.data)[i]
+        : volume.type == SampleType::kFloat32  ? static_cast<const float*>(volume.data)[i]
+        : volume.type == SampleType::kFloat16  ? float{static_cast<const Half*>(volume.data)[i]}
+        : volume.type == SampleType::kBfloat16 ? float{static_cast<const Bfloat*>(volume.data)[i]}
+                                               : 0;
     return value != value;
   }
 

@@ -59,6 +59,7 @@ struct LabelCode {
       case SampleType::kInt32: return as<std::int32_t>(bits);
       case SampleType::kInt64: return static_cast<double>(as<std::int64_t>(bits));
       case SampleType::kFloat16: return float{as<Half>(bits)};
+      case SampleType::kBfloat16: return float{as<Bfloat>(bits)};
       case SampleType::kFloat32: return as<float>(bits);
       case SampleType::kFloat64: return as<double>(bits);
       default: return static_cast<double>(bits);

@@ -119,6 +119,17 @@ TEST_P(Conformance, Float16MeshesLikeTheSameValuesInFloat32) {
   }
 }
 
+TEST_P(Conformance, Bfloat16MeshesLikeTheSameValuesInFloat32) {
+  const auto bits = [](int x, int y, int z) { return (x + 128 * (y + 32 * z)) * 40503U % 65536; };
+  const Volume halves = makeVolume<std::uint16_t>(SampleType::kBfloat16, {128, 32, 16}, bits);
+  const Volume floats = makeVolume<std::uint32_t>(SampleType::kFloat32, halves.dims,
+                                                  [&](auto... at) { return bits(at...) << 16; });
+  for (const Unknown unknown : {Unknown::kOutside, Unknown::kSkip}) {
+    const MeshOptions options{.level = 0.3, .unknown = unknown};
+    EXPECT_TRUE(mesh(halves, options) == mesh(floats, options));
+  }
+}
+
 TEST(Strides, PastTheLimitAreRefused) {
   Volume volume = lopsided<float>(SampleType::kFloat32, {2, 2, 2});
   volume.strides = {1, 2, std::ptrdiff_t{1} << 31};
