@@ -1,6 +1,6 @@
 set(kernels bins.cu classify_field.cu classify_solids.cu classify_volume.cu cloud_stages.cu
-  cull_field.cu generate.cu generate_solids.cu gpu_processor.cu pack_volume.cu particles.cu scan.cu
-  sheet_stages.cu solid_tree.cu)
+  cull_field.cu generate.cu generate_solids.cu gpu_processor.cu gradient.cu pack_volume.cu
+  particles.cu scan.cu sheet_stages.cu solid_tree.cu)
 target_sources(metamarch PRIVATE ${kernels}
   cuda_engine.cpp device_memory.cpp field_pipeline.cpp runtime.cpp staging.cpp status.cpp
   volume_pipeline.cpp)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "plan/device.hpp"
 #include "plan/volume_view.hpp"
 
 namespace metamarch::gpu {
@@ -40,6 +41,22 @@ void DeviceArrays::download(const MeshInfo& info, const MeshBuffers& host, CUstr
 
 std::unique_ptr<MeshStore> makeMeshStore() {
   return std::make_unique<DeviceArrays>();
+}
+
+void runOnDevice(int device, const std::function<void()>& work) {
+  const DeviceScope scope(device);
+  work();
+}
+
+std::shared_ptr<void> allocateBytes(std::size_t bytes) {
+  const auto buffer = std::make_shared<DeviceBuffer>();
+  return {buffer, buffer->reserve<char>(bytes)};
+}
+
+void copyToHost(const void* from, void* to, std::size_t bytes, CUstream_st* stream) {
+  constexpr const char* kAction = "copy an array from the GPU";
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream), kAction);
+  wait(stream, kAction);
 }
 
 Volume copyToDevice(const Volume& volume, CUstream_st* stream) {

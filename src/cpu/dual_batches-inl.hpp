@@ -271,7 +271,7 @@ class PatchWriter {
       Bits plain = 0;
       for (int i = 0; i < size; i += kLanes)
         plain |= transformCells(stage, patch, ids, first, i) << i;
-      if (out.attribute != nullptr || ~plain << (64 - size) != 0) {
+      if (out.attribute != nullptr || out.edges != nullptr || ~plain << (64 - size) != 0) {
         for (int i = 0; i < size; ++i) stage.writeCell(patch, ids[i], first + i, first_vertex);
         continue;
       }

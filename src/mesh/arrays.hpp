@@ -84,8 +84,8 @@ Array<std::uint32_t> indicesWhere(std::size_t count, const Wanted& wanted,
 }
 
 /// The items at `indices`, each of `width` values. An empty array stays empty.
-template <class Value>
-std::vector<Value> gather(const std::vector<Value>& values, const Array<std::uint32_t>& indices,
+template <class Value, class Indices>
+std::vector<Value> gather(const std::vector<Value>& values, const Indices& indices,
                           std::size_t width = 1) {
   if (values.empty()) return {};
   std::vector<Value> result(indices.size() * width);

@@ -6,6 +6,10 @@
 
 #include "plan/engine.hpp"
 
+namespace metamarch {
+struct GradientJob;
+}
+
 namespace metamarch::gpu {
 
 /// The current device's name, or why it cannot be used. This starts CUDA.
@@ -18,6 +22,9 @@ std::unique_ptr<Engine> makeEngine(const MesherOptions& options);
 /// Copies of valid sources in host memory, as toDevice gives them.
 Volume copyToDevice(const Volume& volume, CUstream_st* stream);
 Particles copyToDevice(const Particles& particles, CUstream_st* stream);
+
+/// Queues the work of addGradient.
+void addGradient(const GradientJob& job, CUstream_st* stream);
 
 /// A mesh's arrays in device memory, with room for each of `channels`.
 class MeshStore : public MeshOutput {

@@ -40,8 +40,8 @@ std::size_t sizeOf(SampleType type) {
 
 const char* sampleTypeName(SampleType type) {
   constexpr std::array kNames = {"uint8",   "int8",    "uint16",  "int16",  "uint32", "int32",
-                                 "float32", "float64", "float16", "uint64", "int64"};
-  static_assert(kNames.size() == static_cast<std::size_t>(SampleType::kInt64) + 1);
+                                 "float32", "float64", "float16", "uint64", "int64",  "bfloat16"};
+  static_assert(kNames.size() == static_cast<std::size_t>(SampleType::kBfloat16) + 1);
   return kNames.at(static_cast<std::size_t>(type));
 }
 
@@ -88,19 +88,19 @@ Volume crop(const Volume& volume, const std::array<int, 3>& first, const std::ar
   return part;
 }
 
-Volume cropToBox(const Volume& volume, const Box& box) {
-  const Grid grid{volume.dims, volume.transform};
-  validate(grid);
+IndexRange samplesCovering(const Grid& grid, const Box& box) {
+  validate(
+      Grid{{2, 2, 2}, grid.transform});  // A part of a grid past the limits may be within them.
   const Box all = boundsOf(grid);
   Box within = box;
   for (int i = 0; i < 3; ++i) {
     within.min[i] = std::max(box.min[i], all.min[i]);
     within.max[i] = std::min(box.max[i], all.max[i]);
   }
-  const Matrix rows = linearPart(volume.transform);
+  const Matrix rows = linearPart(grid.transform);
   const Matrix inverse = cofactors(transposed(rows));
   const Box covered = imageOf(within, [&](const Vec3& point) {
-    const Vec3 offset = difference(point, mapPoint(volume.transform, {}));
+    const Vec3 offset = difference(point, mapPoint(grid.transform, {}));
     return scaled({dot(inverse[0], offset), dot(inverse[1], offset), dot(inverse[2], offset)},
                   1 / determinant(rows));
   });
@@ -108,7 +108,7 @@ Volume cropToBox(const Volume& volume, const Box& box) {
   std::array<int, 3> first{};
   std::array<int, 3> dims{};
   for (int i = 0; i < 3; ++i) {
-    const double last = volume.dims[i] - 1;
+    const double last = grid.dims[i] - 1;
     if (within.min[i] > within.max[i] || covered.max[i] < -kOnSample ||
         covered.min[i] > last + kOnSample) {
       throw Error(Error::Kind::kInvalidInput,
@@ -121,6 +121,13 @@ Volume cropToBox(const Volume& volume, const Box& box) {
     first[i] = static_cast<int>(low);
     dims[i] = static_cast<int>(high - low) + 1;
   }
+  return {first, dims};
+}
+
+Volume cropToBox(const Volume& volume, const Box& box) {
+  const Grid grid{volume.dims, volume.transform};
+  validate(grid);
+  const auto [first, dims] = samplesCovering(grid, box);
   return crop(volume, first, dims);
 }
 

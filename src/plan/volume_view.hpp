@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/job.hpp"
+#include "metamarch/tiles.hpp"
 
 namespace metamarch {
 
@@ -12,8 +13,11 @@ inline Int3 toInt3(const std::array<int, 3>& a) {
 /// The volume as a back end takes it. It must be valid.
 VolumeSource sourceOf(const Volume& volume);
 
-/// The least crop whose samples cover as much of the box as the volume has. Throws Error if that is
+/// The fewest samples that cover as much of the box as the grid has. Throws Error if that is
 /// nothing.
+IndexRange samplesCovering(const Grid& grid, const Box& box);
+
+/// The crop that has those samples.
 Volume cropToBox(const Volume& volume, const Box& box);
 
 }  // namespace metamarch

@@ -1,4 +1,5 @@
 // Stands in for the CUDA back end, in a build without it.
+#include "plan/device.hpp"
 #include "plan/gpu.hpp"
 
 namespace metamarch::gpu {
@@ -23,6 +24,22 @@ Volume copyToDevice(const Volume&, CUstream_st*) {
 }
 
 Particles copyToDevice(const Particles&, CUstream_st*) {
+  refuse();
+}
+
+void addGradient(const GradientJob&, CUstream_st*) {
+  refuse();
+}
+
+void runOnDevice(int, const std::function<void()>&) {
+  refuse();
+}
+
+std::shared_ptr<void> allocateBytes(std::size_t) {
+  refuse();
+}
+
+void copyToHost(const void*, void*, std::size_t, CUstream_st*) {
   refuse();
 }
 

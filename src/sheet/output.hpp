@@ -41,6 +41,8 @@ struct VertexWriter {
     if (out.vertices.colors != nullptr) {
       out.vertices.colors[vertex] = sheet.parts != nullptr ? sheet.parts[patch.part].color : color;
     }
+    // The cell or the edge that owns it. Only tiles ask the dual method for that.
+    if (out.vertices.edges != nullptr) out.vertices.edges[vertex] = gridEdge(patch.first, id, 0);
   }
 
   /// Adds a share of a crossing's attribute to a vertex, which starts from nothing if it is

@@ -14,6 +14,7 @@ metamarch_add_test(mesher_test
   field_test.cpp
   fixtures_test.cpp
   fluid_test.cpp
+  gradient_test.cpp
   grid_test.cpp
   keys_test.cpp
   labels_test.cpp
@@ -25,6 +26,7 @@ metamarch_add_test(mesher_test
   signs_and_gaps_test.cpp
   smoothing_test.cpp
   solids_test.cpp
+  tiles_test.cpp
   volume_test.cpp)
 target_link_libraries(mesher_test PRIVATE test_support hwy::hwy TBB::tbb nlohmann_json::nlohmann_json)
 if(METAMARCH_HAS_CUDA)
