@@ -99,6 +99,16 @@ ExportResult exportMesh(const Source& source, const MeshOptions& mesh_options,
                         const std::filesystem::path& path, const ExportOptions& options = {},
                         ExportListener* listener = nullptr);
 
+/// What an export needs to know of a mesh that was made earlier.
+struct Provenance {
+  Grid grid{};         ///< As in MeshInfo. Without one, nothing warns that STL loses its detail.
+  bool scene = false;  ///< Whether it is of a scene, which has y up and whose STL is converted.
+};
+
+/// The steps of exportMesh that follow meshing. An empty mesh is written as it is.
+ExportResult exportMesh(Mesh mesh, const Provenance& provenance, const std::filesystem::path& path,
+                        const ExportOptions& options = {}, ExportListener* listener = nullptr);
+
 /// What exportMesh would give for this format. It does all the work but the writing.
 ExportResult previewExport(const Source& source, const MeshOptions& mesh_options, MeshFormat format,
                            const ExportOptions& options = {}, ExportListener* listener = nullptr);

@@ -12,11 +12,14 @@
 #include "export/placing.hpp"
 #include "io/failure.hpp"
 #include "io/write/write_mesh.hpp"
+#include "mesh/geometry.hpp"
 #include "mesh/parts.hpp"
 #include "mesh/simplify/simplify.hpp"
 
 namespace metamarch {
 namespace {
+
+constexpr const char* kHasNoParts = "the output's name has {part}, but this surface has no parts";
 
 void dropParts(Mesh& mesh, const ExportOptions& options, const Progress& progress,
                ExportResult& result) {
@@ -71,7 +74,7 @@ bool isTooFarForStl(const Box& bounds, const Grid& grid) {
   double largest_face = 0;
   for (const Vec3& face : cofactors(transposed(rows)))
     largest_face = std::max(largest_face, length(face));
-  return distance > kFarCells * std::abs(determinant(rows)) / largest_face;
+  return largest_face > 0 && distance > kFarCells * std::abs(determinant(rows)) / largest_face;
 }
 
 void checkOptions(MeshFormat format, const ExportOptions& options) {
@@ -84,12 +87,23 @@ void checkOptions(MeshFormat format, const ExportOptions& options) {
   if (!(options.height_mm.value_or(1) > 0)) io::fail("the height must be positive");
 }
 
+/// Settles which way is up, and whether units are converted.
+void settleWorld(ExportOptions& options, bool is_scene, MeshFormat format) {
+  // The STL of a scan or a molecule has always been in its own coordinates.
+  if (!is_scene && format == MeshFormat::kStl) options.units.clear();
+  if (!options.up) options.up = options.z_up || is_scene ? UpAxis::kY : UpAxis::kZ;
+}
+
+StageProgress stagesFor(ExportListener& listener) {
+  return [&listener](ExportStage stage) {
+    return [&listener, stage](double share) { listener.progress(stage, share); };
+  };
+}
+
 /// All of an export but the writing.
 ExportResult makeFinishedMesh(const Source& source, const ExportJob& job, MeshFormat format,
                               ExportListener& listener, Mesh& mesh) {
-  const StageProgress progress = [&](ExportStage stage) {
-    return [&listener, stage](double share) { listener.progress(stage, share); };
-  };
+  const StageProgress progress = stagesFor(listener);
   ExportResult result;
   {
     // The mesher's working memory is given back before the later stages take theirs.
@@ -121,16 +135,12 @@ ExportJob::ExportJob(const Source& source, MeshOptions asked_mesh, ExportOptions
     mesh_options.method = Method::kDual;
   }
   if (by_part && !mesh_options.labels && mesh_options.inside != Inside::kBoth) {
-    constexpr const char* kCause = "the output's name has {part}, but this surface has no parts";
-    if (!std::holds_alternative<Volume>(source)) io::fail(kCause);
-    io::fail(kCause, {{Parameter::kLabels, "all"}, {Parameter::kInside, "both"}});
+    if (!std::holds_alternative<Volume>(source)) io::fail(kHasNoParts);
+    io::fail(kHasNoParts, {{Parameter::kLabels, "all"}, {Parameter::kInside, "both"}});
   }
   const auto* scene = std::get_if<Scene>(&source);
   if (scene != nullptr && options.units.empty()) options.units = scene->units;
-  // The STL of a scan or a molecule has always been in its own coordinates.
-  if (scene == nullptr && format == MeshFormat::kStl) options.units.clear();
-  const bool y_up = options.z_up || scene != nullptr;
-  if (!options.up) options.up = y_up ? UpAxis::kY : UpAxis::kZ;
+  settleWorld(options, scene != nullptr, format);
 }
 
 const char* stageName(ExportStage stage) {
@@ -217,8 +227,30 @@ ExportResult exportMesh(const Source& source, const MeshOptions& mesh_options,
   Mesh mesh;
   ExportResult result = makeFinishedMesh(source, job, meshFormatOf(path), hearer, mesh);
   PartFiles part_files;
-  const Progress writing = [&](double share) { hearer.progress(ExportStage::kWriting, share); };
-  writeExport(mesh, path, job.options, part_files, writing, result);
+  writeExport(mesh, path, job.options, part_files, stagesFor(hearer)(ExportStage::kWriting),
+              result);
+  return result;
+}
+
+ExportResult exportMesh(Mesh mesh, const Provenance& provenance, const std::filesystem::path& path,
+                        const ExportOptions& options, ExportListener* listener) {
+  checkExportOptions(path, options);
+  checkOutputPaths({path}, options.inputs);
+  checkMesh(mesh);
+  if (options.quads && !mesh.quads) {
+    io::fail("only the dual method makes quads, and simplifying loses them",
+             {{Parameter::kMethod, "dual"}});
+  }
+  if (isPartPattern(path) && mesh.parts.empty()) io::fail(kHasNoParts);
+  ExportOptions settled = options;
+  settleWorld(settled, provenance.scene, meshFormatOf(path));
+  ExportListener nobody;
+  const StageProgress progress = stagesFor(listener != nullptr ? *listener : nobody);
+  ExportResult result{.grid = provenance.grid,
+                      .method = mesh.quads ? Method::kDual : Method::kCubes};
+  finishMesh(mesh, meshFormatOf(path), settled, progress, result);
+  PartFiles part_files;
+  writeExport(mesh, path, settled, part_files, progress(ExportStage::kWriting), result);
   return result;
 }
 
