@@ -4,7 +4,8 @@
 #   scripts/lint.sh [FILE...]
 #
 # clang-tidy reads the compile commands in $BUILD_DIR (build/ by default). It cannot parse recent
-# CUDA headers, so CUDA files get clang-format here and nvcc's warnings in the build.
+# CUDA headers, so CUDA files get clang-format here and nvcc's warnings in the build. Those of the
+# Python module are in python/ there, once its tests or `scripts/wheel.sh build` have run.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$(realpath -m "${BUILD_DIR:-$root/build}")
@@ -30,11 +31,7 @@ check() {
 
 # Runs a tool from lint-requirements.txt, which is installed on first use.
 python_tool() {
-  if ! cmp -s scripts/lint-requirements.txt "$python_tools/installed"; then
-    python3 -m venv "$python_tools" &&
-      "$python_tools/bin/pip" install -q --disable-pip-version-check -r scripts/lint-requirements.txt &&
-      cp scripts/lint-requirements.txt "$python_tools/installed" || return
-  fi
+  scripts/venv.sh "$python_tools" scripts/lint-requirements.txt || return
   "$python_tools/bin/$1" "${@:2}"
 }
 
@@ -61,10 +58,12 @@ tidy_all() {
 
 check '\.(cpp|hpp|cu|cuh)$' clang-format --dry-run --Werror
 check '\.sh$|^\.ci/run$' shellcheck
-check '\.py$' python_tool ruff check --quiet
-check '\.py$' python_tool ruff format --check --quiet
+check '\.pyi?$' python_tool ruff check --quiet
+check '\.pyi?$' python_tool ruff format --check --quiet
 check '\.py$' python_tool mypy
-if (($# > 0)); then check '\.cpp$' tidy_each; else check '\.cpp$' tidy_all; fi
+if (($# > 0)); then tidy=tidy_each; else tidy=tidy_all; fi
+check '^(app|bench|cuda|examples|src|tests)/.*\.cpp$' $tidy
+build=$build/python check '^python/.*\.cpp$' $tidy
 
 if ((${#failed[@]} > 0)); then
   printf 'Failed: %s\n' "${failed[@]}" >&2

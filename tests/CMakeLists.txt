@@ -41,6 +41,7 @@ if(METAMARCH_APP)
   add_subdirectory(tutorial)
   add_subdirectory(lab)
   add_subdirectory(package)
+  add_subdirectory(python)
 endif()
 
 option(METAMARCH_FUZZ "Build the libFuzzer target, which needs Clang; see tests/fuzz/run.sh" OFF)
