@@ -44,43 +44,52 @@ class ArrayOutput final : public MeshOutput {
                         "the mesh");
     }
     const nb::gil_scoped_acquire gil;
-    arrays_.clear();
-    const nb::object empty = kind_.attr("empty");
-    const auto add = [&]<class Item>(Item*& to, const char* key, std::size_t rows, int columns,
-                                     const char* type) {
-      const nb::tuple shape = columns == 1 ? nb::make_tuple(rows) : nb::make_tuple(rows, columns);
-      const nb::object made = empty(shape, type);
-      arrays_.push_back({key, made[0]});
+    made_ = {};  // Before more is taken.
+    keys_.clear();
+    nb::list layouts;
+    const auto add = [&](const char* key, std::size_t rows, std::size_t columns, const char* type) {
+      keys_.push_back(key);
+      layouts.append(nb::make_tuple(
+          columns == 1 ? nb::make_tuple(rows) : nb::make_tuple(rows, columns), type));
+    };
+    add("faces", triangles, 3, "int32");
+    add("vertices", vertices, 3, "float32");
+    if (normals_) add("normals", vertices, 3, "float32");
+    if (colored) add("colors", vertices, 4, "uint8");
+    if (edges_) add("edges", vertices, sizeof(GridEdge) / sizeof(std::int16_t), "int16");
+    for (const ParticleAttribute& attribute : attributes_)
+      add(nullptr, vertices, attribute.components, "float32");
+    made_ = kind_.attr("allocate")(layouts);
+
+    std::size_t taken = 0;
+    const auto take = [&]<class Item>(Item*& address) {
       // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      to = reinterpret_cast<Item*>(nb::cast<std::uintptr_t>(made[1]));
+      address = reinterpret_cast<Item*>(nb::cast<std::uintptr_t>(made_[taken++][1]));
     };
     MeshBuffers buffers{.vertex_capacity = vertices, .triangle_capacity = triangles};
-    add(buffers.triangles, "faces", triangles, 3, "int32");
-    add(buffers.positions, "vertices", vertices, 3, "float32");
-    if (normals_) add(buffers.normals, "normals", vertices, 3, "float32");
-    if (colored) add(buffers.colors, "colors", vertices, 4, "uint8");
-    if (edges_) add(buffers.edges, "edges", vertices, sizeof(GridEdge) / 2, "int16");
+    take(buffers.triangles);
+    take(buffers.positions);
+    if (normals_) take(buffers.normals);
+    if (colored) take(buffers.colors);
+    if (edges_) take(buffers.edges);
     attribute_arrays_.resize(attributes_.size());
-    for (std::size_t i = 0; i < attributes_.size(); ++i)
-      add(attribute_arrays_[i], nullptr, vertices, attributes_[i].components, "float32");
+    std::ranges::for_each(attribute_arrays_, take);
     buffers.attributes = attribute_arrays_;
     return buffers;
   }
 
   /// The arrays, cut to the size of the mesh.
-  nb::dict toRecord(const MeshInfo& info) {
-    if (arrays_.empty()) reserve(info.vertices, info.triangles, info.colored);
+  nb::dict toRecord(const MeshInfo& info) const {
     const nb::object finish = kind_.attr("finish");
     nb::dict record;
     nb::dict attributes;
-    std::size_t attribute = 0;
-    for (const auto& [key, array] : arrays_) {
-      const nb::object cut =
-          finish(array, array.is(arrays_[0].array) ? info.triangles : info.vertices);
-      if (key != nullptr) {
-        record[key] = cut;
+    auto attribute = attributes_.begin();
+    for (std::size_t i = 0; i < keys_.size(); ++i) {
+      const nb::object array = finish(made_[i][0], i == 0 ? info.triangles : info.vertices);
+      if (keys_[i] != nullptr) {
+        record[keys_[i]] = array;
       } else {
-        attributes[toText(attributes_[attribute++].name)] = cut;
+        attributes[toText(attribute++->name)] = array;
       }
     }
     record["attributes"] = attributes;
@@ -88,18 +97,14 @@ class ArrayOutput final : public MeshOutput {
   }
 
  private:
-  struct Named {
-    const char* key;  ///< Null for an attribute.
-    nb::object array;
-  };
-
   nb::handle kind_;
   Memory memory_;
   std::vector<ParticleAttribute> attributes_;
   bool normals_ = false;
   bool edges_ = false;
   MeshSize spare_;
-  std::vector<Named> arrays_;  ///< The triangles first.
+  nb::object made_;  ///< A list of arrays and their addresses, with the triangles first.
+  std::vector<const char*> keys_;  ///< Theirs in a record, or null for an attribute.
   std::vector<float*> attribute_arrays_;
 };
 

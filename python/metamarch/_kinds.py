@@ -5,6 +5,8 @@ and has finished when it returns. So results are ordinary arrays of that library
 """
 
 import functools
+import itertools
+import math
 import sys
 from typing import Any
 
@@ -19,6 +21,9 @@ Record = dict[str, Any]
 """A mesh as python/core has it: `vertices`, `faces` and `attributes`, and whichever it has of
 `normals`, `colors`, `edges`, `origin`, `parts`, `quads`, `affine`, `units`, `scene`, `inputs`,
 `chosen` and `warnings`."""
+
+Layout = tuple[tuple[int, ...], str]
+"""A shape, and the name of a type."""
 
 _DLPACK_CPU = (1, 3)  # Pageable and page-locked.
 
@@ -50,13 +55,20 @@ class Kind:
             array = array.astype(dtype.newbyteorder("="))
         return _core.Source.volume(array.view(np.uint16) if is_bfloat16 else array, is_bfloat16)
 
-    def empty(self, shape: tuple[int, ...], dtype: str) -> tuple[Array, int]:
-        """An array to write to, and its address."""
-        array = np.empty(shape, dtype)
-        return array, array.ctypes.data
+    def allocate(self, layouts: list[Layout]) -> list[tuple[Array, int]]:
+        """Arrays to write to, and their addresses."""
+        # They share one block. Several would each go back to the system when freed, and faulting
+        # their pages in again takes a quarter of the next call.
+        sizes = [math.prod(shape) * np.dtype(dtype).itemsize for shape, dtype in layouts]
+        block = np.empty(sum(sizes), np.uint8)
+        starts = itertools.accumulate(sizes[:-1], initial=0)
+        return [
+            (np.ndarray(shape, dtype, block, start), block.ctypes.data + start)
+            for (shape, dtype), start in zip(layouts, starts, strict=True)
+        ]
 
     def finish(self, array: Array, rows: int) -> Array:
-        """The first rows of what `empty` gave. Without `can_shrink`, those are all of them."""
+        """The first rows of what `allocate` gave. Without `can_shrink`, those are all of them."""
         return array
 
     def to_numpy(self, array: Array) -> Array:
@@ -108,9 +120,15 @@ class Torch(_Foreign):
             array = array.detach().resolve_neg()
         return self.torch.utils.dlpack.to_dlpack(array)
 
-    def empty(self, shape: tuple[int, ...], dtype: str) -> tuple[Array, int]:
-        array = self.torch.empty(shape, dtype=getattr(self.torch, dtype), device=self.device)
-        return array, array.data_ptr()
+    def allocate(self, layouts: list[Layout]) -> list[tuple[Array, int]]:
+        torch, device = self.torch, self.device
+        return [
+            (
+                array := torch.empty(shape, dtype=getattr(torch, dtype), device=device),
+                array.data_ptr(),
+            )
+            for shape, dtype in layouts
+        ]
 
     def finish(self, array: Array, rows: int) -> Array:
         if _wastes_memory(array, rows):
@@ -142,10 +160,9 @@ class CuPy(_Foreign):
         with array.device:
             return array.__dlpack__(stream=-1)  # No wait: the mesher takes the same stream.
 
-    def empty(self, shape: tuple[int, ...], dtype: str) -> tuple[Array, int]:
+    def allocate(self, layouts: list[Layout]) -> list[tuple[Array, int]]:
         with self.cupy.cuda.Device(self.gpu):
-            array = self.cupy.empty(shape, dtype)
-        return array, array.data.ptr
+            return [(array := self.cupy.empty(*layout), array.data.ptr) for layout in layouts]
 
     def finish(self, array: Array, rows: int) -> Array:
         return array[:rows].copy() if _wastes_memory(array, rows) else array[:rows]
@@ -172,10 +189,10 @@ class Jax(_Foreign):
     def view(self, array: Array) -> Array:
         return array.block_until_ready()
 
-    def empty(self, shape: tuple[int, ...], dtype: str) -> tuple[Array, int]:
-        if self.device.platform == "cpu" or shape[0] == 0:
-            return NUMPY.empty(shape, dtype)
-        return _core.device_array(shape, dtype, self.device.local_hardware_id)
+    def allocate(self, layouts: list[Layout]) -> list[tuple[Array, int]]:
+        if self.device.platform == "cpu" or not any(shape[0] for shape, _ in layouts):
+            return NUMPY.allocate(layouts)
+        return [_core.device_array(*layout, self.device.local_hardware_id) for layout in layouts]
 
     def finish(self, array: Array, rows: int) -> Array:
         if isinstance(array, np.ndarray):

@@ -252,6 +252,15 @@ Choice<double> levelOfBoth(const Volume& volume) {
   return {largest > 0 ? largest / 2 : 0.5, Reason::kMidRange};
 }
 
+/// A few samples usually settle it, which saves a pass that takes longer than meshing.
+bool hasValueBelow(const Volume& volume, double level) {
+  const std::size_t step = samplingStep(volume, 1 << 12);
+  for (std::size_t i = 0; i < sampleCount(volume); i += step) {
+    if (const double value = valueAt(volume, i); std::isfinite(value) && value < level) return true;
+  }
+  return rangeOf(volume).value_or(ValueRange{level, level}).min < level;
+}
+
 }  // namespace
 
 Choice<double> chooseLevel(const Volume& volume, Inside inside) {
@@ -266,8 +275,7 @@ Choice<double> chooseLevel(const Volume& volume, Inside inside) {
 std::optional<Choice<Inside>> chooseInside(const Volume& volume, double level) {
   requireOnHost(volume);
   // A few strays may reach the border, but a solid that covers all of it is nobody's object.
-  const bool surrounded = borderShareFrom(volume, level) > 0.995 &&
-                          rangeOf(volume).value_or(ValueRange{level, level}).min < level;
+  const bool surrounded = borderShareFrom(volume, level) > 0.995 && hasValueBelow(volume, level);
   if (!surrounded) return std::nullopt;
   return Choice<Inside>{Inside::kBelow, Reason::kSurrounded};
 }
