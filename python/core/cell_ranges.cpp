@@ -13,27 +13,26 @@ using FloatVolume = nb::ndarray<const float, nb::ndim<3>, nb::device::cpu>;
 /// The four cells have 3 x 3 edges like this one. Beyond the grid the border is repeated, which
 /// makes a flat cell whose range is within that of its neighbour.
 float largestRange(const Volume& volume, const Strides& strides, const GridEdge& edge) {
-  const int u = (edge.axis + 1) % 3;
-  const int v = (edge.axis + 2) % 3;
-  const auto offset = [&](int axis, int step) {
-    return std::clamp(edge.start[axis] + step, 0, volume.dims[axis] - 1) * strides[axis];
+  const float* start = static_cast<const float*>(volume.data);
+  for (int axis = 0; axis < 3; ++axis) start += edge.start[axis] * strides[axis];
+  const auto steps_on = [&](int axis) {
+    const int at = edge.start[axis];
+    return std::array{at > 0 ? -strides[axis] : 0, at + 1 < volume.dims[axis] ? strides[axis] : 0};
   };
-  const float* starts = static_cast<const float*>(volume.data) + offset(edge.axis, 0);
-  const float* ends = static_cast<const float*>(volume.data) + offset(edge.axis, 1);
-  float low[3][3];
-  float high[3][3];
-  for (int i = 0; i < 3; ++i) {
-    for (int j = 0; j < 3; ++j) {
-      const std::ptrdiff_t at = offset(u, i - 1) + offset(v, j - 1);
-      low[i][j] = std::min(starts[at], ends[at]);
-      high[i][j] = std::max(starts[at], ends[at]);
-    }
-  }
+  struct Range {
+    float low, high;
+    Range operator|(Range b) const { return {std::min(low, b.low), std::max(high, b.high)}; }
+  };
+  const auto of_edge = [start, along = strides[edge.axis]](std::ptrdiff_t step) {
+    return Range{start[step], start[step]} | Range{start[step + along], start[step + along]};
+  };
   float largest = 0;
-  for (const int i : {0, 2}) {
-    for (const int j : {0, 2}) {
-      largest = std::max(largest, std::max({high[1][1], high[i][1], high[1][j], high[i][j]}) -
-                                      std::min({low[1][1], low[i][1], low[1][j], low[i][j]}));
+#pragma GCC unroll 2
+  for (const std::ptrdiff_t u : steps_on((edge.axis + 1) % 3)) {
+#pragma GCC unroll 2
+    for (const std::ptrdiff_t v : steps_on((edge.axis + 2) % 3)) {
+      const Range cell = of_edge(0) | of_edge(u) | of_edge(v) | of_edge(u + v);
+      largest = std::max(largest, cell.high - cell.low);
     }
   }
   return largest;
@@ -46,8 +45,9 @@ nb::object cellRanges(const FloatVolume& array, const DenseArray& edge_array) {
   std::vector<float> ranges(edges.size());
   {
     const nb::gil_scoped_release no_gil;
-    parallelFor(edges.size(),
-                [&](std::size_t i) { ranges[i] = largestRange(volume, strides, edges[i]); });
+    parallelRanges(edges.size(), 1024, [&](std::size_t first, std::size_t end) {
+      for (std::size_t i = first; i < end; ++i) ranges[i] = largestRange(volume, strides, edges[i]);
+    });
   }
   return toNumpy<float>(std::move(ranges));
 }
