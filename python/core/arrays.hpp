@@ -31,10 +31,13 @@ nb::capsule keeping(Holder holder) {
           [](void* held) noexcept { delete static_cast<Holder*>(held); }};
 }
 
+template <class Number, class Item>
+inline constexpr std::size_t kNumbersIn = sizeof(Item[1]) / sizeof(Number);
+
 /// Hands the items over to NumPy, as rows of numbers. Rows of one number make a 1D array.
 template <class Number, class Item>
-nb::object toNumpy(std::vector<Item> items, std::size_t columns = sizeof(Item) / sizeof(Number)) {
-  const std::size_t shape[] = {items.size() * sizeof(Item) / sizeof(Number) / columns, columns};
+nb::object toNumpy(std::vector<Item> items, std::size_t columns = kNumbersIn<Number, Item>) {
+  const std::size_t shape[] = {items.size() * kNumbersIn<Number, Item> / columns, columns};
   items.reserve(1);  // NumPy takes a null pointer for a request to allocate.
   void* data = items.data();
   return nb::ndarray<nb::numpy, Number>(data, columns == 1 ? 1 : 2, shape,

@@ -24,8 +24,8 @@ class IdleMeshers {
  public:
   /// It is never destroyed: when the process ends, CUDA may have gone first.
   static IdleMeshers& instance() {
-    static auto* const kInstance = new IdleMeshers;
-    return *kInstance;
+    static auto* const meshers = new IdleMeshers;
+    return *meshers;
   }
 
   /// Calls work(mesher). If that throws, perhaps for lack of memory, the mesher is given up.

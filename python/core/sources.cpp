@@ -132,7 +132,7 @@ Given givenScene(std::string_view json) {
 
 template <class Number, class Item>
 nb::object copyToNumpy(std::span<const Item> items,
-                       std::size_t columns = sizeof(Item) / sizeof(Number)) {
+                       std::size_t columns = kNumbersIn<Number, Item>) {
   return toNumpy<Number>(std::vector<Item>(items.begin(), items.end()), columns);
 }
 

@@ -40,7 +40,7 @@ nb::dict meshTile(const ArrayTiling& self, std::size_t tile, const Given& sample
 }
 
 /// It empties the list as it goes, so that no tile is in memory twice.
-nb::dict stitchTiles(const ArrayTiling& self, nb::list records) {
+nb::dict stitchTiles(const ArrayTiling& self, const nb::list& records) {
   std::vector<Mesh> tiles;
   for (std::size_t i = 0; i < records.size(); ++i) {
     tiles.push_back(toMesh(nb::cast<nb::dict>(records[i])));
