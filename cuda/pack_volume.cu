@@ -2,8 +2,11 @@
 //
 // Where the samples along x are neighbours in memory, a warp takes 128 of them from each of 8 rows:
 // every lane has 8 wide loads in flight, and ends up with 4 bits of each row. A transpose among 8
-// lanes turns those into whole words. For any other layout, each lane builds a word of its own, and
-// the lanes lie side by side along the faster of y and z, so that their loads are still coalesced.
+// lanes turns those into whole words.
+//
+// In C order the neighbours are along z. A lane then loads 4 of them at each of 32 values of x, for
+// 4 words, and those pass through shared memory so that they too are stored side by side. For any
+// other layout each lane builds one word, and the lanes lie along the faster of y and z.
 #include <cstring>
 #include <type_traits>
 
@@ -103,6 +106,50 @@ __global__ void __launch_bounds__(kThreads) packRowsKernel(Slab<Sample> slab) {
   }
 }
 
+/// A thread block takes 32 x 8 x 128 samples, with a warp for each y.
+template <class Sample>
+__global__ void __launch_bounds__(kTileRows* kWarpLanes) packColumnsKernel(Slab<Sample> slab) {
+  constexpr int kLoadsAtOnce = 8;
+  // The spare words put a warp's reads, of 8 rows and 4 columns, in different banks.
+  __shared__ uint4 tile[kTileRows][kWarpLanes + 1];
+  const Int3 dims = slab.dims;
+  const Int3 first{static_cast<int>(blockIdx.z) * 32, static_cast<int>(blockIdx.y) * kTileRows,
+                   static_cast<int>(blockIdx.x) * kTileWidth};
+  const int row = threadIdx.x / kWarpLanes;
+  const Sample* samples =
+      slab.data + sampleOffset(slab.strides, {first.x, min(first.y + row, dims.y - 1), 0});
+  const int count = min(dims.x - first.x, 32);
+
+  std::uint32_t words[kLaneSamples] = {};
+#pragma unroll 1
+  for (int x = 0; x < count; x += kLoadsAtOnce) {
+    Quad<Sample> quads[kLoadsAtOnce];
+#pragma unroll
+    for (int i = 0; i < kLoadsAtOnce; ++i) {
+      quads[i] =
+          loadQuad<Sample, true>(samples + std::ptrdiff_t{min(x + i, count - 1)} * slab.strides.x,
+                                 first.z + laneIndex() * kLaneSamples, dims.z);
+    }
+#pragma unroll
+    for (int z = 0; z < kLaneSamples; ++z) {
+      std::uint32_t byte = 0;
+#pragma unroll
+      for (int i = 0; i < kLoadsAtOnce; ++i) {
+        if (slab.isInside(quads[i].samples[z])) byte |= 1U << i;
+      }
+      words[z] |= byte << x;
+    }
+  }
+  tile[row][laneIndex()] = {words[0], words[1], words[2], words[3]};
+  __syncthreads();
+
+  const int y = threadIdx.x % kTileRows;
+  for (int z = threadIdx.x / kTileRows; z < min(kTileWidth, dims.z - first.z); z += kWarpLanes) {
+    slab.grid.words[slab.grid.index(blockIdx.z, first.y + y, first.z + z)] =
+        reinterpret_cast<const std::uint32_t*>(tile[y])[z] & ~0U >> (32 - count);
+  }
+}
+
 template <class Sample>
 __global__ void __launch_bounds__(kThreads) packWordsKernel(Slab<Sample> slab, bool z_is_faster) {
   const Int3 dims = slab.dims;
@@ -139,6 +186,16 @@ void pack(const Run& run, const VolumeView& volume) {
                     volume.bits};
   slab.grid.words += slab.grid.index(first.x / 32, first.y, first.z);
 
+  const auto has_whole_quads = [&](int length, int stride, int other_stride) {
+    return (length | stride | other_stride) % kLaneSamples == 0 &&
+           reinterpret_cast<std::uintptr_t>(slab.data) % sizeof(Chunk<Sample>) == 0;
+  };
+  if (strides.x != 1 && strides.z == 1 && has_whole_quads(dims.z, strides.x, strides.y)) {
+    const dim3 blocks(blocksFor(dims.z, kTileWidth), blocksFor(dims.y, kTileRows),
+                      blocksFor(dims.x, 32));
+    return launch(kAction, packColumnsKernel<Sample>, blocks, kTileRows * kWarpLanes, run.stream,
+                  slab);
+  }
   if (strides.x != 1) {
     const Int3 places = AxisOrder::of(strides).inverse().axes;
     const bool z_is_faster = places.z < places.y;
@@ -147,8 +204,7 @@ void pack(const Run& run, const VolumeView& volume) {
     return launch(kAction, packWordsKernel<Sample>, blocks, kThreads, run.stream, slab,
                   z_is_faster);
   }
-  const bool aligned = (dims.x | strides.y | strides.z) % kLaneSamples == 0 &&
-                       reinterpret_cast<std::uintptr_t>(slab.data) % sizeof(Chunk<Sample>) == 0;
+  const bool aligned = has_whole_quads(dims.x, strides.y, strides.z);
   const unsigned tiles = blocksFor(dims.x, kTileWidth) * blocksFor(dims.y, kTileRows);
   launch(kAction, aligned ? packRowsKernel<Sample, true> : packRowsKernel<Sample, false>,
          dim3(blocksFor(tiles, kWarps), dims.z), kThreads, run.stream, slab);
