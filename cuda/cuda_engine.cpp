@@ -99,12 +99,15 @@ class CudaEngine final : public Engine, GpuProcessor {
 
  private:
   void mesh(const Job& job, const Progress& progress, MeshOutput& output, MeshInfo& info) {
-    const MeshBuffers out = reserveOutput(output, 0, 0, job.channels);
+    MeshBuffers out;
+    bool asked = false;
     Run run = start(job);
     Pipeline& pipeline = begin(run, job, progress);
     // A quick job generates before it is known to fit, which saves a wait whenever it does.
     untilSlotsSuffice(run, [&] {
       count(run, pipeline, false);
+      // Only now, so that the GPU is busy while the output finds its memory.
+      if (!std::exchange(asked, true)) out = reserveOutput(output, 0, 0, job.channels);
       if (!pipeline.isLong()) generate(run, pipeline, out);
     });
     const auto [vertices, triangles] = report_->total;
