@@ -54,8 +54,9 @@ struct FileFrame {
 class InputFile {
  public:
   /// Reads the header and counts the frames. The extension chooses the format. A folder
-  /// stands for the DICOM series in it.
-  explicit InputFile(const std::filesystem::path& path, const ReadOptions& options = {});
+  /// stands for the DICOM series in it. Particles get `attributes`, as in InputOptions.
+  explicit InputFile(const std::filesystem::path& path, const ReadOptions& options = {},
+                     const std::vector<std::string>& attributes = {});
 
   /// The format's name, such as "NRRD".
   std::string_view format() const;

@@ -72,7 +72,9 @@ Volume volumeOf(const AnyArray& array) {
   Strides& strides = volume.strides.emplace();
   for (std::size_t axis = 0; axis < 3; ++axis) {
     volume.dims[axis] = static_cast<int>(std::min<std::size_t>(array.shape(axis), INT32_MAX));
-    strides[axis] = array.stride(axis);
+    // CuPy divides a negative stride by the item's size without its sign. Bytes wrap round to it.
+    const auto bytes = static_cast<std::uint64_t>(array.stride(axis)) * array.itemsize();
+    strides[axis] = static_cast<std::int64_t>(bytes) / static_cast<std::int64_t>(array.itemsize());
   }
   return volume;
 }

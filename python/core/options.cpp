@@ -209,11 +209,8 @@ Volume placed(Volume volume, const Request& request) {
 
 bool leavesNoChoice(const Source& source, const Request& request) {
   const InputOptions& input = request.input;
-  const auto* particles = std::get_if<Particles>(&source);
-  if (particles == nullptr) return input.level || input.labels;
-  const bool has_radius =
-      input.radius || (!particles->radii.empty() && input.surface != ParticleSurface::kFluid);
-  return has_radius && (input.samples || input.cell);
+  if (std::holds_alternative<Volume>(source)) return input.level || input.labels;
+  return input.radius && (input.samples || input.cell) && (input.surface || !input.probe);
 }
 
 MeshOptions asGiven(const Request& request) {

@@ -72,10 +72,7 @@ Opened openOnDevice(Source source, const std::string& name, const Request& reque
                     CUstream_st* stream) {
   auto* particles = std::get_if<Particles>(&source);
   if (leavesNoChoice(source, request)) {
-    if (particles != nullptr && request.input.radius) {
-      particles->radius = *request.input.radius;
-      particles->radii = {};
-    }
+    if (particles != nullptr) particles->radius = request.input.radius.value_or(1);
     return {.frame = {.source = std::move(source), .options = asGiven(request)}, .unchecked = true};
   }
   if (particles != nullptr)
@@ -162,7 +159,7 @@ nb::dict readFile(const Given& given, const nb::dict& keywords) {
   const auto [frame, frames] = interruptibly([&](const Progress& progress) {
     const auto read = [name = given.name, request]() -> std::pair<FileFrame, std::size_t> {
       if (std::optional<Scene> scene = builtinScene(name)) return {{*scene}, 1};
-      const InputFile file(name, request.input.read);
+      const InputFile file(name, request.input.read, {"all"});
       return {file.read(request.frame), file.frames()};
     };
     return readAside(read, progress);

@@ -104,7 +104,7 @@ def mesh_particles(
     """Meshes the surface round particles. Whatever you leave open is chosen from the data.
 
     Args:
-        points: N x 3 positions. Without a radius, and `samples` or a `cell`, points on a GPU are
+        points: N x 3 positions. Without one radius, and `samples` or a `cell`, points on a GPU are
             copied to choose those. The vertices have no gradients.
         radius: One number, or one for each particle. For a fluid it is half the rest spacing.
         colors: N x 3 or N x 4 in sRGB, as integers up to 255 or floats up to 1.

@@ -107,8 +107,9 @@ struct InputFile::State : io::File {
   using File::File;
 };
 
-InputFile::InputFile(const std::filesystem::path& path, const ReadOptions& options)
-    : state_(std::make_shared<const State>(path, options)) {}
+InputFile::InputFile(const std::filesystem::path& path, const ReadOptions& options,
+                     const std::vector<std::string>& attributes)
+    : state_(std::make_shared<const State>(path, options, io::WantedArrays{attributes})) {}
 
 std::string_view InputFile::format() const {
   return state_->format();

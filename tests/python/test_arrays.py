@@ -61,6 +61,13 @@ def test_any_strides(library: Library) -> None:
         assert mm.mesh(view(library.array(ripples()))).chosen == mm.mesh(view(ripples())).chosen
 
 
+@pytest.mark.parametrize("dtype", ["uint8", "float16", "float32", "float64"])
+def test_rows_that_allow_wide_loads(library: Library, dtype: str) -> None:
+    for shape in ((2, 2, 4), (37, 13, 132), (64, 24, 256)):
+        values = np.round(30 * ripples(shape) + 61)
+        assert_same_mesh(mm.mesh(library.array(values, dtype), 60.5), mm.mesh(values, 60.5))
+
+
 def test_odd_layouts_and_bare_protocols() -> None:
     values = ripples()
     packed = np.zeros(values.shape, [("flag", "u1"), ("value", "f4")])
@@ -167,6 +174,26 @@ def test_particles_carry_their_colours_and_attributes(library: Library, grid: An
     simpler = mesh.simplify(triangles=200)
     assert_like(simpler, points)
     assert len(simpler.attributes["mass"]) == len(simpler.vertices) < 110
+
+
+@pytest.mark.parametrize("given", [{}, {"surface": "fluid", "radius": 0.5, "cell": 0.4}], ids=str)
+def test_a_fluid_has_its_particles_volume_and_velocity(library: Library, given: Any) -> None:
+    lattice = np.moveaxis(np.mgrid[:24, :20, :16], 0, -1).reshape(-1, 3).astype(np.float32)
+    points = library.array(lattice)
+    mesh = mm.mesh_particles(points, attributes={"velocity": 0 * points + 2}, **given)
+    assert_like(mesh, points)
+    assert {**given, **mesh.chosen}["surface"] == "fluid" and mesh.closed
+    assert mesh.volume == pytest.approx(len(lattice), rel=0.04)
+    np.testing.assert_allclose(host(mesh.attributes["velocity"]), 2, atol=1e-3)
+
+
+def test_a_probe_fills_the_crease_between_two_atoms(library: Library) -> None:
+    atoms = library.array(np.array([[-1.5, 0, 0], [1.5, 0, 0]], np.float32))
+    for probe in (0, 1.4):
+        mesh = mm.mesh_particles(atoms, 1.7, surface="molecular", probe=probe, cell=0.05)
+        x, y, z = host(mesh.vertices).T
+        waist = np.sqrt((1.7 + probe) ** 2 - 1.5**2) - probe
+        assert np.hypot(y, z)[np.abs(x) < 0.5].min() == pytest.approx(waist, abs=0.02)
 
 
 def test_particles_in_batches_far_away_or_absent() -> None:

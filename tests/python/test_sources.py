@@ -37,6 +37,7 @@ def flags(options: dict[str, Any]) -> list[str]:
         ("two_layers.seg.nrrd", "ply", {}),
         ("plain_3x4x5_int16.raw", "ply", {"dims": (3, 4, 5), "dtype": "int16", "spacing": 2}),
         ("atoms_frames.pdb", "ply", {"cell": 0.4, "triangles": 300}),
+        ("atoms_frames.xyz", "ply", {"surface": "molecular", "probe": 1.1}),
         ("points_radii_colors.csv", "obj", {"samples": 40, "bounds": [[-9] * 3, [9] * 3]}),
     ],
 )
@@ -71,6 +72,15 @@ def test_what_is_read_meshes_like_its_file(name: str) -> None:
     mesh = mm.mesh(mm.read(FORMATS / name), **expected.chosen)
     assert np.array_equal(mesh.faces, expected.faces) and len(mesh.faces) > 0
     np.testing.assert_allclose(mesh.vertices, expected.vertices, atol=1e-4)
+
+
+def test_a_files_arrays_are_read_and_carried(tmp_path: Path) -> None:
+    (path := tmp_path / "drops.csv").write_text("x,y,z,heat\n0,0,0,3\n9,0,0,5\n")
+    drops = mm.read(path)
+    assert isinstance(drops, mm.Particles) and drops.attributes["heat"].tolist() == [3, 5]
+    for mesh in (mm.mesh(drops, radius=1), mm.mesh(path, radius=1, attributes=["heat"])):
+        assert mesh.attributes["heat"] == pytest.approx(3 + 2 * (mesh.vertices[:, 0] > 4))
+    assert not mm.mesh(path, radius=1, attributes="none").attributes
 
 
 def test_a_scenes_dict_may_hold_numpys_numbers() -> None:
