@@ -59,7 +59,7 @@ Array<Ranked> sortedWithin(const std::vector<std::size_t>& ends, const RankOf& r
 }
 
 /// The tiles as one mesh, in which a vertex on a seam still has a copy for each of them.
-Mesh concatenate(std::vector<Mesh> tiles, bool by_sign) {
+Mesh concatenate(const std::vector<Mesh>& tiles, bool by_sign) {
   struct Piece {
     const Mesh* tile;
     PartRange range;
@@ -168,7 +168,8 @@ Mesh Tiling::stitch(std::vector<Mesh> tiles, const Progress& progress) const try
   };
   const bool closed = !options_.open && options_.unknown == Unknown::kOutside;
   const EdgeIds ids{Lattice::of(toInt3(grid_.dims), closed), !options_.labels};
-  Mesh mesh = concatenate(std::move(tiles), options_.inside == Inside::kBoth && !options_.labels);
+  Mesh mesh = concatenate(tiles, options_.inside == Inside::kBoth && !options_.labels);
+  tiles.clear();
   mesh.origin = outputOrigin(grid_);
   mesh.quads = options_.method == Method::kDual;
   if (mesh.triangles.empty()) return mesh;

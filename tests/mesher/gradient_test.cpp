@@ -1,6 +1,8 @@
 // The gradient on the CPU, against finite differences. tests/python checks it on the GPU.
 #include "metamarch/gradient.hpp"
 
+#include <algorithm>
+
 #include "tests/mesher/backends.hpp"
 #include "tests/mesher/mesh_checks.hpp"
 
