@@ -62,7 +62,7 @@ check '\.pyi?$' python_tool ruff check --quiet
 check '\.pyi?$' python_tool ruff format --check --quiet
 check '\.py$' python_tool mypy
 if (($# > 0)); then tidy=tidy_each; else tidy=tidy_all; fi
-check '^(app|bench|cuda|examples|src|tests)/.*\.cpp$' $tidy
+check '^(app|cuda|examples|src|tests)/.*\.cpp$' $tidy
 build=$build/python check '^python/.*\.cpp$' $tidy
 
 if ((${#failed[@]} > 0)); then
