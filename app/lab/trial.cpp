@@ -63,7 +63,7 @@ void Trial::compare(const Buffer<T>& buffer, const std::vector<T>& expected, Sam
                std::to_string(first / array.row) + ',';
   }
   message += " is " + showValue(values[first]) + ", but should be " + showValue(expected[first]) +
-             ". " + showCount(wrong) + " of " + showCount(values.size()) +
+             ". In all, " + showCount(wrong) + " of " + showCount(values.size()) +
              (wrong == 1 ? " elements is wrong." : " elements are wrong.");
   reject(message);
   device_.explain(findings_.back(), buffer.data + first);

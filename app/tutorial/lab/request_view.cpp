@@ -1,6 +1,7 @@
 // One request of one warp: which sectors of global memory it moves, or which banks it waits for.
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <set>
 
 #include "app/tutorial/canvas.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "app/emulator/scheduler.hpp"
 #include "app/tutorial/canvas.hpp"
