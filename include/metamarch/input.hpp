@@ -46,7 +46,6 @@ struct Choices {
   std::optional<Choice<double>> level{};
   std::optional<Choice<Inside>> inside{};
   std::optional<Choice<double>> radius{};
-  std::optional<Choice<int>> samples{};
   std::optional<Choice<double>> cell{};
   std::optional<Choice<Labels>> labels{};
   std::optional<Choice<int>> smooth{};

@@ -86,7 +86,6 @@ nb::dict toKeywords(const Choices& choices) {
   if (choices.labels) chosen["labels"] = "all";
   add_word("surface", choices.surface, kSurfaceWords);
   add("radius", choices.radius);
-  add("samples", choices.samples);
   add("cell", choices.cell);
   add("smooth", choices.smooth);
   add("attributes", choices.attributes);
