@@ -102,6 +102,11 @@ struct Argument {
     if (is("all")) return {};
     std::vector<std::string> items = list();
     if (items.empty()) refuse(PyExc_ValueError, "'all' or at least one label");
+    for (std::string& item : items) {
+      // The labels of an array of floats come as floats.
+      const std::string whole = item.substr(0, item.size() - (item.ends_with(".0") ? 2 : 0));
+      if (toLabel(whole)) item = whole;
+    }
     return items;
   }
 

@@ -274,7 +274,7 @@ class Mesh:
         if host.colors is not None:
             record["colors"] = to_rgba(host.colors, count)
         record["attributes"] = {
-            name: NUMPY.dense(check_shape(name, values, (count,), (count, 3)), "float32")
+            str(name): NUMPY.dense(check_shape(name, values, (count,), (count, 3)), "float32")
             for name, values in host.attributes.items()
         }
         return record

@@ -116,8 +116,11 @@ def mesh_particles(
     Returns:
         A Mesh, or a list of them if the arrays have a batch axis in front.
     """
+    attributes = {} if attributes is None else attributes
+    if not isinstance(attributes, Mapping) or not all(isinstance(name, str) for name in attributes):
+        raise TypeError("attributes must be a dict from names to arrays")
     kind, points = kind_of(points)
-    named = {name: kind_of(values)[1] for name, values in (attributes or {}).items()}
+    named = {name: kind_of(values)[1] for name, values in attributes.items()}
     radii = None if radius is None else kind_of(radius)[1]
     if radii is not None and radii.ndim > 0:
         radius = None

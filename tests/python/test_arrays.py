@@ -148,7 +148,7 @@ def test_each_label_is_a_closed_mesh_with_its_voxels_volume(library: Library) ->
         assert_like(part, array)
         assert part.closed and part.label == label
         assert part.volume == pytest.approx(2 * np.sum(values == label), rel=0.01)
-    assert list(mm.mesh_labels(array, [-3])) == [-3]
+    assert list(mm.mesh_labels(array, np.array([-3.0]))) == [-3]
     with pytest.raises(ValueError, match="no label '4'"):
         mm.mesh_labels(array, [-3, 4])
 

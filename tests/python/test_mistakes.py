@@ -42,6 +42,7 @@ MISTAKES = {
     "mesh_particles(POINTS, [1, 2])": (ValueError, r"radius must have the shape \(3,\)"),
     "mesh_particles(POINTS, colors=300 * POINTS)": (ValueError, "colors"),
     "mesh_particles(POINTS, attributes={'v': POINTS[:2]})": (ValueError, "v must have"),
+    "mesh_particles(POINTS, attributes={1: POINTS})": (TypeError, "names to arrays"),
     "mesh_particles(POINTS, samples=9, cell=1)": (ValueError, "not both"),
     "mesh({'elements': [{'radius': 1}]})": (ValueError, "'position' is missing"),
     "mesh({'elements': [{'radius': len}]})": (TypeError, "a scene cannot hold"),
