@@ -153,4 +153,6 @@ def test_ten_thousand_calls_leak_nothing(library: Library) -> None:
     use(10)
     before = use(500)
     host_bytes, gpu_bytes, objects, references = np.subtract(use(10_000), before)
-    assert host_bytes < 2**20 and gpu_bytes <= 0 and objects < 1000 and references == 0
+    # On a GPU, JAX alone grows by some 200 bytes for each array that it is handed.
+    assert host_bytes < (2**24 if str(library) == "jax-cuda" else 2**20)
+    assert gpu_bytes <= 0 and objects < 1000 and references == 0
