@@ -14,7 +14,7 @@ endif()
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module
   ${SKBUILD_SABI_COMPONENT})
 find_package(nanobind REQUIRED)
-find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
+find_path(STB_INCLUDE_DIR stb/stb_image_write.h REQUIRED)
 
 nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS
   core/arrays.cpp core/cell_ranges.cpp core/finishing.cpp core/meshing.cpp core/module.cpp

@@ -5,7 +5,7 @@
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
 #define STBI_WRITE_NO_STDIO
-#include <stb_image_write.h>
+#include <stb/stb_image_write.h>
 
 #include <algorithm>
 #include <cmath>
