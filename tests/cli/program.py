@@ -102,7 +102,7 @@ def read_glb(path: Path) -> tuple[Any, dict[str, Any]]:
     for name, index in gltf["meshes"][0]["primitives"][0]["attributes"].items():
         accessor = gltf["accessors"][index]
         start = 28 + length + gltf["bufferViews"][accessor["bufferView"]]["byteOffset"]
-        width = int(accessor["type"][-1])
+        width = 1 if accessor["type"] == "SCALAR" else int(accessor["type"][-1])
         kind = {5126: "<f4", 5123: "<u2"}[accessor["componentType"]]
         arrays[name] = np.frombuffer(data, kind, accessor["count"] * width, start).reshape(
             -1, width
