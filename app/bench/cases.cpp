@@ -8,6 +8,7 @@
 #include <random>
 
 #include "base/embedded.hpp"
+#include "base/host_memory.hpp"
 #include "base/matrix.hpp"
 #include "base/parallel.hpp"
 #include "core/lattice.hpp"
@@ -27,17 +28,22 @@ constexpr int kOwnCell = 0;
 /// A coordinate of a sample, with the sine and cosine that the gyroid needs of it.
 struct Coordinate {
   double at, sin, cos;
+  std::uint64_t index;
 };
 
-/// An open float32 volume over [-1, 1]³.
-template <class Function>
-Workload sampled(int samples, double level, Function function) {
+/// An open volume over [-1, 1]³.
+template <class Sample = float, class Function>
+Workload sampled(int samples, double level, Function function,
+                 SampleType type = SampleType::kFloat32) {
   const double cell = 2.0 / (samples - 1);
-  Volume volume{.dims = {samples, samples, samples},
+  Volume volume{.type = type,
+                .dims = {samples, samples, samples},
                 .transform = {{{cell, 0, 0, -1}, {0, cell, 0, -1}, {0, 0, cell, -1}}}};
   gridOf(Scene{}, {.samples = samples});  // Refuses a size past the limits before it is allocated.
   const std::size_t size = samples;
-  const std::shared_ptr<float[]> data(new float[size * size * size]);
+  // As a reader or NumPy would allocate it.
+  const auto data = std::reinterpret_pointer_cast<Sample>(
+      allocateUninitialized(size * size * size * sizeof(Sample)));
   volume.data = data.get();
   volume.owner = data;
 
@@ -45,12 +51,13 @@ Workload sampled(int samples, double level, Function function) {
   axis.reserve(size);
   for (int i = 0; i < samples; ++i) {
     const double at = i * cell - 1;
-    axis.push_back({at, std::sin(4 * std::numbers::pi * at), std::cos(4 * std::numbers::pi * at)});
+    axis.push_back({at, std::sin(4 * std::numbers::pi * at), std::cos(4 * std::numbers::pi * at),
+                    axis.size()});
   }
   parallelFor(size, [&](std::size_t z) {
-    float* out = data.get() + z * size * size;
+    Sample* out = data.get() + z * size * size;
     for (const Coordinate& y : axis) {
-      for (const Coordinate& x : axis) *out++ = static_cast<float>(function(x, y, axis[z]));
+      for (const Coordinate& x : axis) *out++ = static_cast<Sample>(function(x, y, axis[z]));
     }
   });
   return {volume, {.samples = samples, .level = level, .open = true}};
@@ -66,6 +73,28 @@ Workload gyroid(int samples) {
   return sampled(samples, 0.1, [](Coordinate x, Coordinate y, Coordinate z) {
     return x.sin * y.cos + y.sin * z.cos + z.sin * x.cos;
   });
+}
+
+Workload mask(int samples) {
+  const auto inside = [](Coordinate x, Coordinate y, Coordinate z) {
+    return length({x.at, y.at, z.at}) < 0.8 ? 1 : 0;
+  };
+  return sampled<std::uint8_t>(samples, 0.5, inside, SampleType::kUint8);
+}
+
+/// Like the bone in a CT scan of a head: a soft-edged shell, which noise makes ragged.
+Workload scan(int samples) {
+  const auto value = [](Coordinate x, Coordinate y, Coordinate z) {
+    // SplitMix64's finaliser makes a sample's noise from its place.
+    std::uint64_t hash = (x.index | y.index << 16 | z.index << 32) * 0x9E3779B97F4A7C15;
+    hash = (hash ^ hash >> 30) * 0xBF58476D1CE4E5B9;
+    hash = (hash ^ hash >> 27) * 0x94D049BB133111EB;
+    const double noise =
+        static_cast<double>((hash >> 56) + (hash >> 48 & 255) + (hash >> 40 & 255)) - 382.5;
+    const double from_shell = length({x.at / 0.7, y.at / 0.85, z.at / 0.8}) - 1;
+    return std::max(1200 - 15000 * std::abs(from_shell), 0.0) + 0.55 * noise;
+  };
+  return sampled<std::int16_t>(samples, 500.5, value, SampleType::kInt16);
 }
 
 Workload coloredBalls(const char* file, int samples) {
@@ -225,6 +254,8 @@ std::vector<Case> standardCases() {
   return {
       {"cayley", {256, 512}, cayley},
       {"gyroid", {512}, gyroid},
+      {"mask", {512}, mask},
+      {"scan", {512}, scan},
       {"balls64", {256, 512, 1024}, [](int n) { return coloredBalls("balls64.json", n); }},
       {"balls1000", {256}, [](int n) { return coloredBalls("balls1000.json", n); }},
       {"classic", {256}, classic},
