@@ -15,6 +15,8 @@
 namespace metamarch {
 namespace {
 
+constexpr std::size_t kHugePage = std::size_t{2} << 20;
+
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 constexpr std::size_t kWorthAsking = std::size_t{32} << 20;
 
@@ -86,15 +88,18 @@ void requireHostMemory(std::size_t bytes, const char* what, const char* advice) 
   throw Error(Error::Kind::kTooLarge, cause + "; " + advice);
 }
 
+void preferHugePages(void* memory, std::size_t bytes) {
+  if (bytes >= 2 * kHugePage && std::align(kHugePage, kHugePage, memory, bytes) != nullptr)
+    madvise(memory, bytes, MADV_HUGEPAGE);
+}
+
 std::shared_ptr<char> allocateUninitialized(std::size_t bytes) {
-  // Huge pages take a 512th of the faults, which are most of the cost of filling new memory.
-  constexpr std::size_t kHugePage = std::size_t{2} << 20;
   const bool huge = bytes >= 2 * kHugePage;
   void* memory = nullptr;
   if (posix_memalign(&memory, huge ? kHugePage : 64, std::max<std::size_t>(bytes, 1)) != 0) {
     throw std::bad_alloc();
   }
-  if (huge) madvise(memory, bytes, MADV_HUGEPAGE);
+  preferHugePages(memory, bytes);
   return {static_cast<char*>(memory), std::free};
 }
 

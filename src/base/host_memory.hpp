@@ -25,6 +25,10 @@ struct NoRoom : Error {
 /// advice, it throws NoRoom.
 void requireHostMemory(std::size_t bytes, const char* what, const char* advice = nullptr);
 
+/// For memory that is not yet touched. Huge pages take a 512th of the faults, which are most of the
+/// cost of filling it.
+void preferHugePages(void* memory, std::size_t bytes);
+
 /// Memory with no values in it, aligned to a cache line. Throws std::bad_alloc.
 std::shared_ptr<char> allocateUninitialized(std::size_t bytes);
 

@@ -24,12 +24,14 @@ struct EdgeBatch {
   const Brick* brick;
   const std::int32_t* ids;
   int size;
-  alignas(64) float forward[kBatch];
+  alignas(64) std::int32_t
+      sample_rows[kBatch];  ///< The inside bits of the row that each starts in.
 
   HWY_INLINE void take(const std::int32_t* from, int count) {
     ids = from;
     size = count;
-    for (int i = 0; i < size; ++i) forward[i] = startsInside(brick->bits, ids[i]) ? 1 : 0;
+    const auto* rows = reinterpret_cast<const std::uint8_t*>(brick->bits.layers);
+    for (int i = 0; i < count; ++i) sample_rows[i] = rows[from[i] >> 3 & 63];
   }
 
   /// Spare lanes pass for caps, which never ask for another step of a search.
@@ -38,11 +40,29 @@ struct EdgeBatch {
     const Triple corner = sampleAt(first);
     const Triple start{corner.x + bitField<0>(id, 3), corner.y + bitField<3>(id, 3),
                        corner.z + bitField<6>(id, 3)};
-    Edge edge = directedEdge(dims, start, bitField<9>(id, 2), Real::load(forward + i) > 0.0F);
+    const Tag<std::uint32_t> words;
+    const Integers starts_inside = hn::BitCast(
+        Tag<std::int32_t>{}, hn::BitCast(words, hn::Load(Tag<std::int32_t>{}, sample_rows + i)) >>
+                                 hn::And(hn::BitCast(words, id), hn::Set(words, 7)));
+    Edge edge = directedEdge(dims, start, bitField<9>(id, 2), bitField<0>(starts_inside, 1) > 0.0F);
     edge.cap = edge.cap || !Mask{hn::FirstN(Tag<float>{}, size - i)};
     return edge;
   }
 };
+
+/// Copies whole 32-bit words. For so few, memcpy and `rep movs` spend most of their time starting.
+HWY_INLINE void copyWords(void* to, const void* aligned, std::size_t bytes) {
+  const Tag<std::uint32_t> tag;
+  auto* out = static_cast<std::uint32_t*>(to);
+  const auto* from = static_cast<const std::uint32_t*>(aligned);
+  const std::size_t count = bytes / sizeof(std::uint32_t);
+  if (count < kLanes) return hn::SafeCopyN(count, tag, from, out);
+  for (std::size_t i = 0; i + kLanes < count; i += kLanes) {
+    hn::StoreU(hn::Load(tag, from + i), tag, out + i);
+    asm("");  // Or the compiler makes a memcpy of it again.
+  }
+  hn::StoreU(hn::LoadU(tag, from + count - kLanes), tag, out + count - kLanes);
+}
 
 /// A batch's results, interleaved as the output wants them.
 struct VertexBatch {
@@ -85,14 +105,14 @@ struct VertexBatch {
   HWY_INLINE void copyTo(const VertexArrays& out, std::size_t first, const EdgeBatch& edges) const {
     const int count = edges.size;
     if (out.crossings != nullptr) {
-      std::memcpy(out.crossings + first, crossings, count * sizeof(Hermite));
+      copyWords(out.crossings + first, crossings, count * sizeof(Hermite));
     }
     if (out.positions != nullptr) {
-      std::memcpy(out.positions + first, positions, count * sizeof(Vec3f));
+      copyWords(out.positions + first, positions, count * sizeof(Vec3f));
     }
-    if (out.normals != nullptr) std::memcpy(out.normals + first, normals, count * sizeof(Vec3f));
+    if (out.normals != nullptr) copyWords(out.normals + first, normals, count * sizeof(Vec3f));
     if (out.colors != nullptr) {
-      std::memcpy(static_cast<void*>(out.colors + first), colors, count * sizeof(Color));
+      copyWords(out.colors + first, colors, count * sizeof(Color));
     }
     for (int i = 0; out.edges != nullptr && i < count; ++i) {
       out.edges[first + i] = gridEdge(edges.first, edges.ids[i], along[i]);

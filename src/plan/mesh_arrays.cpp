@@ -14,6 +14,7 @@ void resize(std::vector<Item>& items, std::size_t count) {
     const std::size_t room = items.capacity() == 0 ? count : count + count / 8;
     items = std::vector<Item>();
     items.reserve(room);
+    preferHugePages(items.data(), room * sizeof(Item));
   }
   items.resize(count);
 }
