@@ -34,6 +34,14 @@ Runtime* runtime() {
   return current_runtime;
 }
 
+// A fibre never returns from its first function. AddressSanitizer would keep that frame's marks,
+// and blame whoever is given the same pages next.
+Scheduler::~Scheduler() {
+  for ([[maybe_unused]] const Pages& stack : stacks_) {
+    ASAN_UNPOISON_MEMORY_REGION(stack.data(), kStackBytes);
+  }
+}
+
 bool Scheduler::launch(Dim grid, Dim block, Entry entry, const void* arguments) {
   current_runtime = this;
   entry_ = entry;

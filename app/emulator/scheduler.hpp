@@ -28,7 +28,7 @@ class Scheduler : public Runtime {
   Scheduler() = default;
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
-  virtual ~Scheduler() = default;
+  virtual ~Scheduler();
 
   /// Returns false if the launch was cut short: by halt, or by threads that would wait for ever.
   bool launch(Dim grid, Dim block, Entry entry, const void* arguments);
