@@ -25,11 +25,6 @@ bool isTelling(const Volume& volume) {
   return range.min < range.max;
 }
 
-/// Of a file's arrays, those that the options may carry.
-io::WantedArrays wantedBy(const InputOptions& options) {
-  return {options.attributes.value_or(std::vector<std::string>{"velocity"})};
-}
-
 void prepare(const Volume& volume, const InputOptions& options, bool sequence,
              LoadedFrame& loaded) {
   Choices& choices = loaded.choices;

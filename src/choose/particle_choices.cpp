@@ -9,7 +9,6 @@
 #include "choose/particles.hpp"
 #include "choose/spacing.hpp"
 #include "io/failure.hpp"
-#include "io/particles/wanted_arrays.hpp"
 #include "plan/extent.hpp"
 #include "plan/grid_fit.hpp"
 
@@ -61,7 +60,7 @@ void keepAttributes(Particles& particles, const InputOptions& options, bool from
     for (const ParticleAttribute& one : particles.attributes) loaded.attributes.push_back(one.name);
     if (!options.attributes) return;
   }
-  const io::WantedArrays wanted{options.attributes.value_or(std::vector<std::string>{"velocity"})};
+  const io::WantedArrays wanted = wantedBy(options);
   const bool keeps_any = options.attributes || loaded.options.surface == ParticleSurface::kFluid;
   std::erase_if(particles.attributes, [&](const ParticleAttribute& one) {
     return !keeps_any || !wanted.wants(one.name);
@@ -158,6 +157,10 @@ void warnOfGrid(const Particles& particles, const std::string& name, LoadedFrame
 }
 
 }  // namespace
+
+io::WantedArrays wantedBy(const InputOptions& options) {
+  return {options.attributes.value_or(std::vector<std::string>{"velocity"})};
+}
 
 bool leavesChoices(const Particles& particles, const InputOptions& options) {
   const std::optional<ParticleSurface> surface = surfaceAskedFor(options);

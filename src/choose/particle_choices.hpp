@@ -1,6 +1,7 @@
 // All that Input chooses for particles, and how it applies that to each frame.
 #pragma once
 
+#include "io/particles/wanted_arrays.hpp"
 #include "metamarch/input.hpp"
 
 namespace metamarch {
@@ -9,6 +10,9 @@ struct ParticleFacts {
   bool atoms = false;     ///< Their radii are those of their elements.
   bool sequence = false;  ///< They are one of several frames.
 };
+
+/// Of a file's arrays, those that the options may carry.
+io::WantedArrays wantedBy(const InputOptions& options);
 
 /// Whether the options leave anything to choose.
 bool leavesChoices(const Particles& particles, const InputOptions& options);
