@@ -58,7 +58,7 @@ std::filesystem::path suggestPath(const Studio& studio, const std::string& exten
 /// that.
 std::shared_ptr<Dialog> openingDialog(const std::string& name, const ReadOptions& options = {});
 /// Reads the data on show again with other options, and keeps the view of it.
-std::shared_ptr<Dialog> reopeningDialog(const InputOptions& options);
+std::shared_ptr<Dialog> reopeningDialog(const Document& document, const InputOptions& options);
 std::shared_ptr<Dialog> exportDialog();
 std::shared_ptr<Dialog> pictureDialog(const Document& document);
 std::shared_ptr<Dialog> lessonDialog(const Studio& studio, const tutorial::LessonFile& file);

@@ -98,14 +98,11 @@ class ReadingQuestion final : public Dialog {
   std::string columns_;
 };
 
-class Opening final : public Dialog {
+/// Waits for a document that is read on another thread.
+class Reading : public Dialog {
  public:
-  Opening(const std::string& name, const ReadOptions& options)
-      : name_(name),
-        options_(options),
-        work_(std::async(std::launch::async, openWithSequence, name, options)) {}
-
-  explicit Opening(InputOptions again) : again_(std::move(again)) {}
+  Reading(std::string name, std::future<Document> work)
+      : name_(std::move(name)), work_(std::move(work)) {}
 
   std::string title() const override { return "Opening"; }
   bool busy() const override { return true; }
@@ -124,33 +121,50 @@ class Opening final : public Dialog {
 
   /// It is first called before the dialog is drawn, so a small file opens without one.
   void work(Studio& studio) override {
-    if (again_ && name_.empty()) {
-      name_ = studio.document.data()->input().name();
-      work_ = std::async(std::launch::async, Document::open, name_, *again_,
-                         studio.document.frameIndex());
-    }
-    if (!finished(work_, std::chrono::milliseconds(150))) return;
-    if (again_) {
-      studio.document.takeDataOf(work_.get());
-      for (const Warning& warning : studio.document.warnings)
-        studio.tell(Message::Kind::kWarning, warning.text);
-      return studio.show(nullptr);
-    }
-    try {
-      studio.replace(work_.get());
-      studio.show(nullptr);
-    } catch (const Error& error) {
-      if (!ReadingQuestion::canSettle(error)) throw;
-      studio.show(std::make_shared<ReadingQuestion>(name_, options_, error));
-    }
+    if (finished(work_, std::chrono::milliseconds(150))) take(studio, work_);
   }
+
+ protected:
+  virtual void take(Studio& studio, std::future<Document>& read) = 0;
+  const std::string& name() const { return name_; }
 
  private:
   std::string name_;
-  ReadOptions options_;
-  std::optional<InputOptions> again_;  ///< If it is the open document that is read.
   Stopwatch watch_;
   std::future<Document> work_;
+};
+
+class Opening final : public Reading {
+ public:
+  Opening(const std::string& file, const ReadOptions& options)
+      : Reading(file, std::async(std::launch::async, openWithSequence, file, options)),
+        options_(options) {}
+
+ private:
+  void take(Studio& studio, std::future<Document>& read) override {
+    try {
+      studio.replace(read.get());
+      studio.show(nullptr);
+    } catch (const Error& error) {
+      if (!ReadingQuestion::canSettle(error)) throw;
+      studio.show(std::make_shared<ReadingQuestion>(name(), options_, error));
+    }
+  }
+
+  ReadOptions options_;
+};
+
+class Reopening final : public Reading {
+ public:
+  using Reading::Reading;
+
+ private:
+  void take(Studio& studio, std::future<Document>& read) override {
+    studio.document.takeDataOf(read.get());
+    for (const Warning& warning : studio.document.warnings)
+      studio.tell(Message::Kind::kWarning, warning.text);
+    studio.show(nullptr);
+  }
 };
 
 }  // namespace
@@ -159,8 +173,10 @@ std::shared_ptr<Dialog> openingDialog(const std::string& name, const ReadOptions
   return std::make_shared<Opening>(name, options);
 }
 
-std::shared_ptr<Dialog> reopeningDialog(const InputOptions& options) {
-  return std::make_shared<Opening>(options);
+std::shared_ptr<Dialog> reopeningDialog(const Document& document, const InputOptions& options) {
+  const std::string& name = document.data()->input().name();
+  return std::make_shared<Reopening>(
+      name, std::async(std::launch::async, Document::open, name, options, document.frameIndex()));
 }
 
 }  // namespace metamarch::viewer

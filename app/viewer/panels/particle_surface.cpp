@@ -20,7 +20,7 @@ void drawSurfaceChoice(Studio& studio) {
                         "Blobs melt together like metaballs. A fluid is smooth and has the "
                         "particles' volume. A molecular surface is what a solvent can touch.") &&
       surface != studio.document.surface()) {
-    studio.show(reopeningDialog(studio.document.optionsFor(surface)));
+    studio.show(reopeningDialog(studio.document, studio.document.optionsFor(surface)));
   }
 }
 
@@ -62,7 +62,8 @@ void drawColorChoice(Studio& studio) {
       const std::string name = i < 0 ? kNone : names[i];
       if (ui::listRow(i, name, i < 0 ? !scale : scale && scale->attribute == name, 0, px(220))) {
         if (i < 0) scale.reset();
-        if (i >= 0) studio.show(reopeningDialog(studio.document.optionsToShow(name)));
+        if (i >= 0)
+          studio.show(reopeningDialog(studio.document, studio.document.optionsToShow(name)));
         ImGui::CloseCurrentPopup();
       }
       ui::reportWidget("attribute/" + name);
