@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -10,6 +9,7 @@
 
 #include <algorithm>
 
+#include "app/start_program.hpp"
 #include "base/system_error.hpp"
 
 namespace metamarch::lab {
@@ -62,27 +62,16 @@ std::string Descriptor::contents() const {
 }
 
 std::optional<pid_t> spawn(std::vector<std::string> arguments, int output, int channel) {
-  std::vector<char*> pointers(arguments.size() + 1);
-  std::ranges::transform(arguments, pointers.begin(), [](std::string& a) { return a.data(); });
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  if (channel >= 0) {
-    posix_spawn_file_actions_adddup2(&actions, channel, kChannel);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  }
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  static_assert(kChannel == 3, "it follows the three standard streams");
+  const std::string program = arguments[0];
+  std::vector<int> streams{kNoInput, output, output};
+  if (channel >= 0) streams.push_back(channel);
+  const ProcessGroup group = channel >= 0 ? ProcessGroup::kItsOwn : ProcessGroup::kOurs;
   pid_t process = 0;
-  const int error =
-      posix_spawnp(&process, pointers[0], &actions, &attributes, pointers.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
+  const int error = startProgram(std::move(arguments), streams, group, process);
   if (error == ENOENT) return std::nullopt;
   errno = error;
-  if (error != 0) failSystem(arguments[0], "be started");
+  if (error != 0) failSystem(program, "be started");
   return process;
 }
 

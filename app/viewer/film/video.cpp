@@ -1,6 +1,5 @@
 #include "app/viewer/film/video.hpp"
 
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -14,6 +13,7 @@
 #include <thread>
 #include <utility>
 
+#include "app/start_program.hpp"
 #include "base/text.hpp"
 #include "metamarch/error.hpp"
 
@@ -58,20 +58,6 @@ std::string contentsOf(int file) {
   return bytes;
 }
 
-/// Gives the program `streams` as its standard input, output and error. Returns an error number.
-int spawn(std::vector<std::string> arguments, std::array<int, 3> streams, pid_t& process) {
-  std::vector<char*> pointers(arguments.size() + 1);
-  std::ranges::transform(arguments, pointers.begin(),
-                         [](std::string& text) { return text.data(); });
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (int i = 0; i < 3; ++i) posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-  const int error =
-      posix_spawnp(&process, pointers[0], &actions, nullptr, pointers.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  return error;
-}
-
 }  // namespace
 
 std::vector<std::string> videoExtensions() {
@@ -98,7 +84,8 @@ VideoWriter::VideoWriter(std::filesystem::path path, glm::ivec2 size, double fps
   const bool ready =
       messages_ >= 0 && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0;
   const int error =
-      ready ? spawn(split(command, ' '), {ends[1], file_.descriptor(), messages_}, process_)
+      ready ? startProgram(split(command, ' '), {ends[1], file_.descriptor(), messages_},
+                           ProcessGroup::kOurs, process_)
             : errno;
   close(ends[1]);
   input_ = ends[0];
