@@ -232,7 +232,11 @@ void runExport(const ExportArguments& arguments) {
   }
   Stopwatch stopwatch;
   const Input input(arguments.input.name, arguments.input.options);
-  const bool numbered = isPattern(arguments.output) && (input.frames() > 1 || input.moves());
+  // A pattern is a sequence even while only one file matches it.
+  const bool sequence =
+      input.frames() > 1 || input.moves() ||
+      (isPattern(arguments.input.name) && !std::filesystem::exists(arguments.input.name));
+  const bool numbered = sequence && isPattern(arguments.output);
   if (arguments.ranged || (numbered && !arguments.one_frame)) return exportRange(arguments, input);
   const std::string output =
       numbered ? numberedPath(arguments.output, arguments.input.frame).string() : arguments.output;

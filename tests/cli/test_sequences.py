@@ -38,6 +38,11 @@ class Sequences(ProgramTest):
         self.assertEqual([[f["frame"] for f in s["frames"]] for s in shards], [[0, 2, 4], [1, 3]])
         self.assertTrue(self.outputs() == whole)
 
+    def test_a_sequence_of_one_file_is_numbered_too(self) -> None:
+        self.save("only_7.npy", [[0, 0, 0], [1, 0, 0]])
+        self.assertEqual(self.export("only_####.npy", "out_####.ply")["written"], 1)
+        self.assertEqual(list(self.outputs()), ["out_0000.ply"])
+
     def test_a_moving_scene_is_sampled_at_its_frame_times(self) -> None:
         self.export("classic", "out.ply", "--samples", 24, "--frames", "2:6:4", "--fps", 4)
         self.export("classic", "one.ply", "--samples", 24, "--time", 1.5)
