@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <iostream>
 
 #include "app/cli/console.hpp"
 #include "app/cli/json.hpp"
 #include "app/cli/words.hpp"
 #include "base/text.hpp"
+#include "io/text.hpp"
 #include "metamarch/choose.hpp"
 #include "metamarch/input.hpp"
 #include "metamarch/mesher.hpp"
@@ -148,18 +148,12 @@ std::string tableOf(const std::vector<std::vector<std::string>>& rows) {
   return table;
 }
 
-std::string hexOf(const Color& color) {
-  std::array<char, 8> text{};
-  std::snprintf(text.data(), text.size(), "#%02x%02x%02x", color.r, color.g, color.b);
-  return text.data();
-}
-
 void describeLabels(const Volume& volume, const std::vector<Segment>& segments,
                     InfoReport& report) {
   Json list = Json::array();
   std::vector<std::vector<std::string>> rows{{"label", "voxels", "layer", "colour", "name"}};
   for (const auto& [segment, voxels] : countLabels(volume, segments)) {
-    const std::string color = segment.color ? hexOf(*segment.color) : "";
+    const std::string color = segment.color ? io::showColor(*segment.color) : "";
     list.push_back({{"label", Json::parse(toString(segment.label))},
                     {"name", segment.name.empty() ? Json() : Json(segment.name)},
                     {"voxels", voxels},

@@ -180,6 +180,14 @@ std::optional<Color> toColor(std::string_view text) {
   return Color{channel(2), channel(1), channel(0)};
 }
 
+std::string showColor(Color color) {
+  constexpr std::string_view kHex = "0123456789abcdef";
+  std::string text = "#";
+  for (const int channel : {color.r, color.g, color.b})
+    text += {kHex[channel / 16], kHex[channel % 16]};
+  return text;
+}
+
 std::optional<std::string_view> Lines::next() {
   if (rest_.empty()) return std::nullopt;
   const auto end =

@@ -59,6 +59,9 @@ std::vector<double> parseNumbers(std::string_view text, std::size_t count, std::
 /// "#ff5533" or "#f53", with or without the sign.
 std::optional<Color> toColor(std::string_view text);
 
+/// "#ff5533"
+std::string showColor(Color color);
+
 /// Walks through lines that end in LF, CRLF or CR.
 class Lines {
  public:

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
+
+#include "io/text.hpp"
 
 namespace metamarch::viewer {
 namespace {
@@ -28,19 +29,7 @@ void require(bool condition) {
 }
 
 Color readColor(const Json& json) {
-  const auto text = json.get<std::string>();
-  require(text.size() == 7 && text[0] == '#' &&
-          text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string::npos);
-  const auto channel = [&](int at) {
-    return static_cast<std::uint8_t>(std::stoi(text.substr(at, 2), nullptr, 16));
-  };
-  return {channel(1), channel(3), channel(5)};
-}
-
-std::string writeColor(Color color) {
-  std::array<char, 8> text{};
-  std::snprintf(text.data(), text.size(), "#%02x%02x%02x", color.r, color.g, color.b);
-  return text.data();
+  return io::toColor(json.get<std::string>()).value();
 }
 
 Material readMaterial(const Json& json) {
@@ -108,8 +97,8 @@ View readView(const std::string& json, std::vector<std::string>& warnings) {
 std::string writeView(const View& view, const std::string& json) {
   Json object = objectFrom(json);
   object["material"] = kMaterialNames[static_cast<int>(view.look.material)];
-  object["color"] = writeColor(view.look.color);
-  object["backdrop"] = writeColor(view.look.backdrop);
+  object["color"] = io::showColor(view.look.color);
+  object["backdrop"] = io::showColor(view.look.backdrop);
   object["ground"] = view.look.ground;
   object["wireframe"] = view.look.wireframe;
   if (view.camera) {

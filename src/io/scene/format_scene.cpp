@@ -28,12 +28,7 @@ std::string format(const std::string& text) {
 }
 
 std::string format(const Color& color) {
-  std::string text = "\"#";
-  for (const std::uint8_t channel : {color.r, color.g, color.b}) {
-    constexpr std::string_view kDigits = "0123456789abcdef";
-    text += {kDigits[channel >> 4], kDigits[channel & 0xf]};
-  }
-  return text + '"';
+  return '"' + io::showColor(color) + '"';
 }
 
 template <class T, std::size_t Size>
