@@ -14,8 +14,7 @@ namespace {
 
 /// A NIfTI or Analyze .img is opened through the header beside it.
 std::filesystem::path headerFor(const std::filesystem::path& path, const ReadOptions& options) {
-  if (options.dims || io::lowerCase(io::withoutGz(path).extension().string()) != ".img")
-    return path;
+  if (options.dims || extensionOf(io::withoutGz(path)) != ".img") return path;
   return io::findBeside(path, {".hdr", ".hdr.gz", ".HDR"}).value_or(path);
 }
 

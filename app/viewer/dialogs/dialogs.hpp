@@ -37,6 +37,9 @@ struct Answer {
 std::shared_ptr<Dialog> question(std::string title, std::string text,
                                  std::array<Answer, 3> answers);
 
+/// In the order of MeshFormat.
+inline constexpr std::array kMeshExtensions{".ply", ".stl", ".obj", ".glb", ".3mf"};
+
 struct FileRequest {
   std::string title;
   const char* verb = "Open";

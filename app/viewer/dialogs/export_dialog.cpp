@@ -15,7 +15,6 @@ namespace {
 
 // In the order of MeshFormat.
 constexpr std::array kFormatNames{"PLY", "STL", "OBJ", "GLB", "3MF"};
-constexpr std::array kExtensions{".ply", ".stl", ".obj", ".glb", ".3mf"};
 constexpr std::array kFormatNotes{"With colours, for Blender, MeshLab and the like.",
                                   "Shape only, for 3D printing.",
                                   "Text with colours, which almost anything reads.",
@@ -243,7 +242,7 @@ class ExportSetup final : public Dialog {
 
  private:
   void chooseFile(Studio& studio, bool by_part) const {
-    const std::string extension = kExtensions[static_cast<int>(studio.export_choices.format)];
+    const std::string extension = kMeshExtensions[static_cast<int>(studio.export_choices.format)];
     const auto outputs = [parts = forecast_.parts()](const std::filesystem::path& path) {
       const std::vector<std::filesystem::path> paths = partPaths(path, parts);
       return paths.empty() ? std::vector{path} : paths;
@@ -252,7 +251,7 @@ class ExportSetup final : public Dialog {
         fileChooser({.title = "Export to",
                      .verb = "Export",
                      .start = suggestPath(studio, by_part ? "_{part}" + extension : extension),
-                     .extensions = {kExtensions.begin(), kExtensions.end()},
+                     .extensions = {kMeshExtensions.begin(), kMeshExtensions.end()},
                      .outputs = outputs,
                      .then = [](Studio& s, const std::filesystem::path& path) {
                        s.show(std::make_shared<Exporting>(s, path));

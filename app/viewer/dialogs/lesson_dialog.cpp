@@ -50,7 +50,7 @@ std::shared_ptr<Dialog> densityDialog(const Studio& studio,
       {.title = "Export the surface",
        .verb = "Export",
        .start = suggestPath(studio) / "density.stl",
-       .extensions = {".stl", ".ply", ".obj", ".glb", ".3mf"},
+       .extensions = {kMeshExtensions.begin(), kMeshExtensions.end()},
        .then = [then = std::move(then)](Studio& s, const std::filesystem::path& path) {
          s.show(nullptr);
          then(path);

@@ -1,8 +1,8 @@
 #include "io/write/write_mesh.hpp"
 
+#include "base/text.hpp"
 #include "io/failure.hpp"
 #include "io/limits.hpp"
-#include "io/text.hpp"
 #include "io/write/record_writer.hpp"
 #include "mesh/geometry.hpp"
 #include "metamarch/io.hpp"
@@ -19,7 +19,7 @@ void io::checkWriteOptions(MeshFormat format, const WriteOptions& options) {
 }
 
 MeshFormat meshFormatOf(const std::filesystem::path& path) {
-  const std::string extension = io::lowerCase(path.extension().string());
+  const std::string extension = extensionOf(path);
   if (extension == ".ply") return MeshFormat::kPly;
   if (extension == ".stl") return MeshFormat::kStl;
   if (extension == ".obj") return MeshFormat::kObj;
