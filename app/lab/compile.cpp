@@ -8,6 +8,7 @@
 #include "app/lab/process.hpp"
 #include "app/lab/source.hpp"
 #include "base/text.hpp"
+#include "io/write/output_file.hpp"
 #include "metamarch/error.hpp"
 
 namespace metamarch::lab {
@@ -108,10 +109,11 @@ std::string frame(const Submission& submission, std::string_view source) {
   return text.append(plays ? labFile("sample_density.cu") : "");
 }
 
-void writeText(const std::string& name, std::string_view text) {
-  if (!(std::ofstream(name, std::ios::binary) << text << std::flush)) {
-    throw Error(Error::Kind::kIo, "cannot write to " + std::filesystem::current_path().string());
-  }
+/// Unlike writeFile it does not wait for the disk, since only the compiler reads these.
+void writeScratch(const std::string& name, std::string_view text) {
+  io::OutputFile file(std::filesystem::absolute(name));
+  file.write(text);
+  file.commit();
 }
 
 std::string newFileStem() {
@@ -192,16 +194,16 @@ EmulatorBuild compileForEmulator(const Submission& submission, bool optimise) {
   EmulatorBuild build{findUnsupported(codeTokens(submission.source))};
   if (!build.errors.empty()) return build;
   for (const char* name : {"runtime.hpp", "device.cuh", "tracing.cuh"})
-    writeText(name, labFile(name));
+    writeScratch(name, labFile(name));
   // In a folder of their own, since nvcc would take them for the real ones.
   std::filesystem::create_directory("empty");
-  for (const char* name : kEmptyHeaders) writeText(std::string("empty/") + name, "");
+  for (const char* name : kEmptyHeaders) writeScratch(std::string("empty/") + name, "");
   const std::string stem = newFileStem();
-  writeText(stem + ".cpp",
-            "#include \"tracing.cuh\"\n" +
-                frame(submission, rewriteDynamicShared(submission.source, build.dynamic_shared)) +
-                "METAMARCH_ENTRY(" + std::string(exercise.kernel) + ", " +
-                std::string(exercise.parameters) + ")\n");
+  writeScratch(stem + ".cpp", "#include \"tracing.cuh\"\n" +
+                                  frame(submission, rewriteDynamicShared(submission.source,
+                                                                         build.dynamic_shared)) +
+                                  "METAMARCH_ENTRY(" + std::string(exercise.kernel) + ", " +
+                                  std::string(exercise.parameters) + ")\n");
 
   // A variable that was never set holds a huge number, and so cannot give a right answer by luck.
   std::vector<std::string> command = split(
@@ -245,10 +247,10 @@ GpuBuild compileForGpu(const Submission& submission, int architecture) {
   const std::string stem = newFileStem();
   // Free play's function may leave out __device__, since an earlier declaration can give it.
   const bool plays = submission.exercise->shows == Exercise::Shows::kDensity;
-  writeText(stem + ".cu",
-            "#include <cassert>\n#include <cfloat>\n#include <cstdint>\n#include <cstdio>\n" +
-                (plays ? submission.exercise->declaration() + ";\n" : "") +
-                frame(submission, submission.source));
+  writeScratch(stem + ".cu",
+               "#include <cassert>\n#include <cfloat>\n#include <cstdint>\n#include <cstdio>\n" +
+                   (plays ? submission.exercise->declaration() + ";\n" : "") +
+                   frame(submission, submission.source));
   const ToolResult compiled = runNeededTool(
       {"nvcc", "-std=c++20", "-cubin", "-lineinfo", "--expt-relaxed-constexpr",
        "-arch=sm_" + std::to_string(architecture), stem + ".cu", "-o", stem + ".cubin"},
