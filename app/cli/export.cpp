@@ -122,7 +122,8 @@ void printSummary(const std::string& output, const ExportResult& result) {
             << (measures.closed ? ", volume " + showNumber(measures.volume) + ", closed"
                                 : ", not closed");
   if (result.max_error) std::cout << ", simplified within " << showNumber(*result.max_error, 3);
-  if (result.dropped_parts > 0) std::cout << ", parts dropped: " << showCount(result.dropped_parts);
+  if (result.dropped_parts > 0)
+    std::cout << ", pieces dropped: " << showCount(result.dropped_parts);
   std::cout << '\n';
 }
 

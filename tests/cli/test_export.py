@@ -138,6 +138,8 @@ class Printing(ProgramTest):
         expected = self.export(self.save("solid.npy", solid), "a.ply", "--smooth=0")
         source = self.save("hollow.npy", hollow)
         self.assertEqual(self.export(source, "a.ply", "--drop-small", 0.01)["dropped_parts"], 1)
+        summary = self.call("export", source, "-o", "a.ply", "--drop-small", 0.01)
+        self.assertIn("pieces dropped: 1", summary)
         result = self.export(source, "a.ply", "--drop-small", 0.01, "--drop-inner", "--smooth=0")
         self.assertEqual(result["triangles"], expected["triangles"])
         self.assert_near(result["volume"], expected["volume"], 1e-6)
