@@ -12,7 +12,6 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/classify_volume.cpp"
-#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "cpu/lanes-inl.hpp"
@@ -24,31 +23,22 @@ namespace {
 constexpr int kWordBits = 64;
 
 /// The inside bits of a row of blocks: 29 planes of 29 rows. A row has a zero word before its
-/// samples and one after them, so a brick in the border needs no special case.
+/// samples and one after them, so a brick in the border needs no special case. Words are ordered by
+/// z, x and then y, so that one vector loads the rows of a brick's layer.
 struct BitRows {
+  static constexpr std::size_t kNextWord = kBlockSamples;
+
   Bits* words;
   std::size_t row_words;
 
   std::size_t planeWords() const { return row_words * kBlockSamples; }
-  Bits* row(int y, int z) const { return words + z * planeWords() + y * row_words; }
+  Bits* plane(int z) const { return words + z * planeWords(); }
 
-  /// At least 57 bits of a row, from sample x, which may be -1.
-  static HWY_INLINE Bits from(const Bits* row, int x) {
-    Bits bits = 0;
-    std::memcpy(&bits, reinterpret_cast<const char*>(row) + (x + kWordBits) / 8, sizeof bits);
-    return bits >> (x & 7);
+  /// The word that holds sample x, which may be -1.
+  Bits* word(Int3 at) const {
+    return plane(at.z) + (at.x + kWordBits) / kWordBits * kNextWord + at.y;
   }
 };
-
-/// Asks for the word of samples that will be read a little later.
-template <class Sample>
-HWY_INLINE void prefetchAhead(const Sample* samples) {
-  // The fastest of 0 to 8 KiB on a Zen 5, where it saves an eighth of this stage.
-  constexpr std::size_t kAhead = 4096;
-  for (std::size_t line = 0; line < sizeof(Sample); ++line) {
-    hwy::Prefetch(reinterpret_cast<const char*>(samples) + kAhead + 64 * line);
-  }
-}
 
 template <class Sample>
 HWY_INLINE Bits classifyWord(const Sample* samples, Sample low, Sample high) {
@@ -60,39 +50,17 @@ HWY_INLINE Bits classifyWord(const Sample* samples, Sample low, Sample high) {
   return word;
 }
 
+/// The bits of `size` samples, up to a word's worth, that vectors cannot load as they are.
 template <class Sample>
-HWY_INLINE void classifyRow(const Sample* samples, int count, Sample low, Sample high, Bits* out) {
-  const int whole = count / kWordBits;
-  const int rest = count % kWordBits;
-  for (int i = 0; i < whole; ++i) {
-    prefetchAhead(samples + i * kWordBits);
-    out[i] = classifyWord(samples + i * kWordBits, low, high);
+HWY_INLINE Bits classifyGathered(const Sample* samples, std::ptrdiff_t stride, int size,
+                                 ValueOf<Sample> low, ValueOf<Sample> high) {
+  ValueOf<Sample> piece[kWordBits];
+  if (stride == 1 && size == kWordBits) {
+    std::copy_n(samples, kWordBits, piece);
+  } else {
+    for (int i = 0; i < kWordBits; ++i) piece[i] = samples[std::min(i, size - 1) * stride];
   }
-  if (rest == 0) return;
-  prefetchAhead(samples + whole * kWordBits);
-  if (whole > 0) {
-    out[whole] = classifyWord(samples + count - kWordBits, low, high) >> (kWordBits - rest);
-    return;
-  }
-  for (int x = 0; x < rest; ++x) out[0] |= Bits{isInside(samples[x], low, high)} << x;
-}
-
-/// For a row that vectors cannot load as it is: it passes through a buffer, a piece at a time.
-template <class Sample>
-HWY_INLINE void classifyGathered(const Sample* samples, std::ptrdiff_t stride, int count,
-                                 ValueOf<Sample> low, ValueOf<Sample> high, Bits* out) {
-  for (int first = 0; first < count; first += kWordBits) {
-    ValueOf<Sample> piece[kWordBits];
-    const int size = std::min(kWordBits, count - first);
-    if (stride == 1 && size == kWordBits) {
-      prefetchAhead(samples + first);
-      std::copy_n(samples + first, kWordBits, piece);
-    } else {
-      for (int i = 0; i < kWordBits; ++i)
-        piece[i] = samples[(first + std::min(i, size - 1)) * stride];
-    }
-    *out++ = classifyWord(piece, low, high) & ~Bits{0} >> (kWordBits - size);
-  }
+  return classifyWord(piece, low, high) & ~Bits{0} >> (kWordBits - size);
 }
 
 struct RowClassifier {
@@ -103,40 +71,82 @@ struct RowClassifier {
   Int3 first;
   BitRows rows;
 
+  /// The hardware prefetches only so far ahead in each stream of addresses, so several planes are
+  /// read side by side.
   template <class Sample>
   void operator()(Sample) const {
+    constexpr int kStreams = 5;
+    const RowClassifier own = *this;  // A copy, which stores to the rows cannot alias.
     const auto low = static_cast<ValueOf<Sample>>(level.low);
     const auto high = static_cast<ValueOf<Sample>>(level.high);
-    for (int z = std::max(first.z, 0); z < std::min(first.z + kBlockSamples, dims.z); ++z) {
-      for (int y = std::max(first.y, 0); y < std::min(first.y + kBlockSamples, dims.y); ++y) {
-        const Sample* samples = static_cast<const Sample*>(data) + sampleOffset(strides, {0, y, z});
-        Bits* out = rows.row(y - first.y, z - first.z) + 1;
-        if constexpr (std::is_same_v<Sample, ValueOf<Sample>>) {
-          if (strides.x == 1) {
-            classifyRow(samples, dims.x, low, high, out);
-            continue;
+    const int end_z = std::min(first.z + kBlockSamples, dims.z);
+    const int end_y = std::min(first.y + kBlockSamples, dims.y);
+    for (int z = std::max(first.z, 0); z < end_z; z += kStreams) {
+      for (int y = std::max(first.y, 0); y < end_y; ++y) {
+        own.classifyRows<Sample>(y, z, std::min(kStreams, end_z - z), low, high);
+      }
+    }
+  }
+
+  /// Row y of some planes from z up.
+  template <class Sample>
+  HWY_INLINE void classifyRows(int y, int z, int planes, ValueOf<Sample> low,
+                               ValueOf<Sample> high) const {
+    const Sample* row = static_cast<const Sample*>(data) + sampleOffset(strides, {0, y, z});
+    Bits* out = rows.word({0, y - first.y, z - first.z});
+    for (int x = 0; x < dims.x; x += kWordBits, out += BitRows::kNextWord) {
+      const int size = std::min(kWordBits, dims.x - x);
+      if constexpr (std::is_same_v<Sample, ValueOf<Sample>>) {
+        if (strides.x == 1 && dims.x >= kWordBits) {
+          // The last word of a row starts early, and drops the bits that it repeats.
+          const int repeated = kWordBits - size;
+          for (int i = 0; i < planes; ++i) {
+            const Sample* samples = row + sampleOffset(strides, {0, 0, i}) + x - repeated;
+            out[i * rows.planeWords()] = classifyWord(samples, low, high) >> repeated;
           }
+          continue;
         }
-        classifyGathered(samples, strides.x, dims.x, low, high, out);
+      }
+      for (int i = 0; i < planes; ++i) {
+        out[i * rows.planeWords()] =
+            classifyGathered(row + sampleOffset(strides, {x, 0, i}), strides.x, size, low, high);
       }
     }
   }
 };
 
-/// Sets `any` and `all` to the OR and the AND of eight runs of words.
+/// Sets word i of `any` and `all` to the OR and the AND of eight words that are `step` apart, and
+/// start at word i * spacing.
 HWY_INLINE void foldEight(const Bits* any_from, const Bits* all_from, std::size_t words,
-                          Bits* HWY_RESTRICT any, Bits* HWY_RESTRICT all) {
+                          std::size_t spacing, std::size_t step, Bits* HWY_RESTRICT any,
+                          Bits* HWY_RESTRICT all) {
   for (std::size_t i = 0; i < words; ++i) {
     Bits some = 0;
     Bits every = ~Bits{0};
     METAMARCH_UNROLL
-    for (int run = 0; run < kBrickSamples; ++run) {
-      some |= any_from[run * words + i];
-      every &= all_from[run * words + i];
+    for (int n = 0; n < kBrickSamples; ++n) {
+      some |= any_from[i * spacing + n * step];
+      every &= all_from[i * spacing + n * step];
     }
     any[i] = some;
     all[i] = every;
   }
+}
+
+/// At least 57 bits from sample x, of a row whose words are consecutive.
+HWY_INLINE Bits bitsFrom(const Bits* row, int x) {
+  Bits bits = 0;
+  std::memcpy(&bits, reinterpret_cast<const char*>(row) + (x + kWordBits) / 8, sizeof bits);
+  return bits >> (x & 7);
+}
+
+/// From the bits of a block's row of samples to a bit for each of its four bricks that has any.
+HWY_INLINE Bits bricksWithAny(Bits samples) {
+  samples |= samples >> 1;
+  samples |= samples >> 2;
+  samples |= samples >> 4;
+  // The product brings bits 0, 7, 14 and 21 side by side, from bit 18 up.
+  return (samples & 0x204081) * 0x41041 >> 18 & 0xF;
 }
 
 /// Marks, in each block of the row, the bricks that have both inside and outside bits.
@@ -146,28 +156,35 @@ void markMixedBricks(const Lattice& lattice, const BitRows& rows, Bits* scratch,
   Bits* any = plane_all + rows.planeWords();
   Bits* all = any + rows.row_words;
   for (int z = 0; z < kBlockBricks; ++z) {
-    const Bits* planes = rows.row(0, z * kBrickCells);
-    foldEight(planes, planes, rows.planeWords(), plane_any, plane_all);
+    const Bits* planes = rows.plane(z * kBrickCells);
+    foldEight(planes, planes, rows.planeWords(), 1, rows.planeWords(), plane_any, plane_all);
     for (int y = 0; y < kBlockBricks; ++y) {
-      const std::size_t offset = y * kBrickCells * rows.row_words;
-      foldEight(plane_any + offset, plane_all + offset, rows.row_words, any, all);
-      for (int x = 0; x < lattice.blocks.x * kBlockBricks; ++x) {
-        const int first = lattice.firstSample({x, 0, 0}).x;
-        const bool mixed =
-            (BitRows::from(any, first) & 0xFF) != 0 && (~BitRows::from(all, first) & 0xFF) != 0;
-        marks[x / kBlockBricks] |= Bits{mixed} << indexInBlock({x, y, z});
+      foldEight(plane_any + y * kBrickCells, plane_all + y * kBrickCells, rows.row_words,
+                BitRows::kNextWord, 1, any, all);
+      for (int x = 0; x < lattice.blocks.x; ++x) {
+        const int first = lattice.firstSample({x * kBlockBricks, 0, 0}).x;
+        const Bits mixed =
+            bricksWithAny(bitsFrom(any, first)) & bricksWithAny(~bitsFrom(all, first));
+        marks[x] |= mixed << indexInBlock({0, y, z});
       }
     }
   }
 }
 
 HWY_INLINE BrickBits cutBrick(const BitRows& rows, Int3 from) {
-  BrickBits bits{};
+  const Tag<Bits> tag;
+  const hn::Rebind<std::uint8_t, Tag<Bits>> byte_tag;
+  const int shift = from.x & (kWordBits - 1);
+  BrickBits bits;
+  auto* bytes = reinterpret_cast<std::uint8_t*>(bits.layers);
   for (int z = 0; z < kBrickSamples; ++z) {
-    const Bits* row = rows.row(from.y, from.z + z);
-    METAMARCH_UNROLL
-    for (int y = 0; y < kBrickSamples; ++y) {
-      bits.layers[z] |= (BitRows::from(row + y * rows.row_words, from.x) & 0xFF) << 8 * y;
+    const Bits* words = rows.word(from + Int3{0, 0, z});
+    for (int y = 0; y < kBrickSamples; y += kLaneCount<Bits>) {
+      // In two steps, since a shift by a whole word is not defined.
+      const auto next = hn::ShiftLeft<1>(hn::LoadU(tag, words + BitRows::kNextWord + y));
+      const auto row = hn::ShiftRightSame(hn::LoadU(tag, words + y), shift) |
+                       hn::ShiftLeftSame(next, kWordBits - 1 - shift);
+      hn::StoreU(hn::TruncateTo(byte_tag, row), byte_tag, bytes + 8 * z + y);
     }
   }
   return bits;
@@ -200,7 +217,7 @@ void classifyVolumeRow(const Setting& setting, const VolumeSource& volume, int y
   const Int3 row_start = stored.firstSample(brickAt({0, y, z}, 0));
   visitSampleType(volume.type, RowClassifier{setting.level, volume.data, stored.dims,
                                              order.toMemory(volume.strides), row_start, rows});
-  markMixedBricks(stored, rows, rows.row(0, kBlockSamples), mixed_bricks);
+  markMixedBricks(stored, rows, rows.plane(kBlockSamples), mixed_bricks);
 
   for (int x = 0; x < stored.blocks.x; ++x) {
     const Int3 block_at = order.toGrid({x, y, z});
