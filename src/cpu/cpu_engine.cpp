@@ -144,7 +144,7 @@ class CpuEngine final : public Engine, CpuProcessor {
       parallelFor(crossed_.size(), [&](std::size_t i) {
         writeVertices(setting, view, surface_, crossed_[i], arrays, written);
         if (arrays.attribute == nullptr && out.triangles != nullptr) {
-          writeTriangles(setting, surface_, crossed_[i], out.triangles);
+          writeTriangles(setting, surface_, crossed_[i], ownStorage(), out.triangles);
         }
         written.add(1);
       });
@@ -256,7 +256,7 @@ class CpuEngine final : public Engine, CpuProcessor {
                         cloud_.workingBytes() + scratchBytes();
     for (const ThreadStorage& storage : surface_.threads) {
       bytes += bytesHeld(storage.bricks) + bytesHeld(storage.elements) + bytesHeld(storage.words) +
-               bytesHeld(storage.items);
+               bytesHeld(storage.vertex_indices) + bytesHeld(storage.items);
       for (const auto& list : storage.lists) bytes += bytesHeld(list);
     }
     return bytes;

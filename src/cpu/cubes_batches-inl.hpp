@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-#include "cpu/edge_lists.hpp"
+#include "cpu/edge_lists-inl.hpp"
 #include "cpu/near_runs.hpp"
 #include "cpu/records-inl.hpp"
 #include "sheet/cubes.hpp"

@@ -1,5 +1,4 @@
 // Writes the vertices of a block of a field, refined against the elements that reach each brick.
-#include "cpu/edge_lists.hpp"
 #include "cpu/stages.hpp"
 
 #undef HWY_TARGET_INCLUDE

@@ -1,6 +1,5 @@
 #include "cpu/sheet_stages.hpp"
 
-#include "cpu/edge_lists.hpp"
 #include "cpu/midway_placer.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -9,6 +8,7 @@
 
 #include "cpu/cubes_batches-inl.hpp"
 #include "cpu/dual_batches-inl.hpp"
+#include "cpu/edge_lists-inl.hpp"
 #include "cpu/smoothing_batches-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -27,9 +27,10 @@ class Solo {
   static bool all(bool value) { return value; }
 
   const std::int32_t* list(const sheet::Patch& patch, sheet::Runs runs) {
-    int size = 0;
-    for (int run = runs.first; run < runs.end; ++run) {
-      size = appendIds(patch.runs[run], sheet::firstIdOf(run), ids_, size);
+    if (runs.first == sheet::kFirstCellRun) {
+      listCells(patch.runs + runs.first, ids_);
+    } else {
+      listEdges(patch.runs, ids_);
     }
     return ids_;
   }

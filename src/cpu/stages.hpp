@@ -39,6 +39,6 @@ void writeVertices(const Setting& setting, const VolumeSource& volume, const Sur
 void writeVertices(const Setting& setting, const AnyField& field, const Surface& surface,
                    std::uint32_t block, const VertexArrays& out, Meter& meter);
 void writeTriangles(const Setting& setting, const Surface& surface, std::uint32_t block,
-                    Triangle* out);
+                    ThreadStorage& storage, Triangle* out);
 
 }  // namespace metamarch::cpu

@@ -36,6 +36,7 @@ struct alignas(64) ThreadStorage {
 
   // Scratch space for one task.
   std::vector<Bits> words;
+  std::vector<std::int32_t> vertex_indices;
   std::vector<Listed> items;
   std::vector<std::uint32_t> lists[kBricksInBlock];
 

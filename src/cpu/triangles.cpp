@@ -1,111 +1,169 @@
-// Writes a block's triangles.
-#include <cstring>
+// Writes a block's triangles. A vertex is a corner of about six, so its index is first written to a
+// table of all the block's grid edges, and each corner then costs one load.
+#include <array>
 
 #include "core/connectivity.hpp"
-#include "cpu/edge_lists.hpp"
 #include "cpu/stages.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/triangles.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "cpu/cell_cases-inl.hpp"
+#include "cpu/edge_lists-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace metamarch::cpu::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
+// The table is ordered by z, y, axis and x. The vertices on a block's far faces belong to the
+// bricks beyond them, so it has room for those too.
+constexpr int kAxisStep = kBlockCells + kBrickSamples;
+constexpr int kRowStep = 3 * kAxisStep;
+constexpr int kLayerStep = (kBlockCells + kBrickCells) * kRowStep;
+constexpr int kTableSize = kBlockSamples * kLayerStep;
 
-/// Records the first `layers` layers of the brick at `at`, as layers `z` and up of a side.
-HWY_INLINE void addBrickIndices(const Lattice& lattice, const Surface& surface, Int3 at, int side,
-                                int z, int layers, VertexIndices& indices) {
-  if (!lattice.hasBlock(blockOf(at))) return;
-  const Block& block = surface.blocks[lattice.blockIndex(blockOf(at))];
-  if (!hasBit(block.bricks, indexInBlock(at))) return;
-  const Brick& brick = surface.brick(block, indexInBlock(at));
-  const Int3 first = lattice.firstSample(at);
-  auto vertex = static_cast<std::uint32_t>(block.vertices + brick.first_vertex);
-  for (int i = 0; i < layers; ++i) {
-    const LayerCrossings layer =
-        findCrossings(lattice, first, i, brick.bits.layers[i], brick.bits.layers[i + 1]);
-    indices.setLayer(side, z + i, layer, vertex);
-    vertex += layer.vertexCount();
-  }
+/// From a brick's first entry in the table to that of its edge or cell with this id.
+constexpr std::uint16_t entryOf(int id) {
+  return static_cast<std::uint16_t>((id & 7) + (id >> 3 & 7) * kRowStep +
+                                    (id >> 6 & 7) * kLayerStep + (id >> 9) * kAxisStep);
 }
 
-/// A brick's active cells.
-struct ActiveCells {
-  std::int32_t ids[kMaxBrickCells + kListSlack];
-  int count = 0;
-  Bits in_any_layer = 0;
-  Bits in_last_layer = 0;
+HWY_INLINE int firstEntry(Int3 brick_in_block) {
+  const auto [x, y, z] = brick_in_block * kBrickCells;
+  return x + y * kRowStep + z * kLayerStep;
+}
 
-  HWY_INLINE ActiveCells(const Lattice& lattice, Int3 at, const BrickBits& bits) {
-    const Int3 first = lattice.firstSample(at);
-    for (int z = 0; z < kBrickCells; ++z) {
-      in_last_layer = findCrossings(lattice, first, z, bits.layers[z], bits.layers[z + 1]).cells;
-      in_any_layer |= in_last_layer;
-      count = appendIds(in_last_layer, edgeId(0, z, 0), ids, count);
+constexpr auto kCellEntries = [] {
+  std::array<std::uint16_t, 64 * kBrickCells> entries{};
+  for (int id = 0; id < 64 * kBrickCells; ++id) entries[id] = entryOf(id);
+  return entries;
+}();
+
+constexpr auto kRowEntries = [] {
+  std::array<std::uint16_t, kEdgeRowIds.size()> entries{};
+  std::ranges::transform(kEdgeRowIds, entries.begin(), entryOf);
+  return entries;
+}();
+
+/// The cases, with entries in place of ids.
+constexpr CornerTable kCornerEntries = [] {
+  CornerTable table = kCornerTable;
+  for (auto& cases : table.cases) {
+    for (CaseCorners& one : cases) std::ranges::transform(one.edges, one.edges, entryOf);
+  }
+  return table;
+}();
+
+/// For each pattern of a row, how many bits are set before each position.
+alignas(64) constexpr auto kRanks = [] {
+  std::array<RowNumbers, kRowPatterns> ranks{};
+  for (unsigned bits = 0; bits < kRowPatterns; ++bits) {
+    for (int x = 0; x < kBrickSamples; ++x) ranks[bits][x] = std::popcount(bits & ((1U << x) - 1));
+  }
+  return ranks;
+}();
+
+/// A block, and those of its bricks that may hold a vertex of the cells of one `step` before it.
+struct Neighbor {
+  Int3 step{};
+  const Block* block = nullptr;
+  Bits bricks = 0;
+
+  static HWY_INLINE Neighbor of(const Lattice& lattice, const Surface& surface, Int3 block_at,
+                                Int3 step) {
+    if (!lattice.hasBlock(block_at + step)) return {};
+    const Block& block = surface.blocks[lattice.blockIndex(block_at + step)];
+    Bits bricks = block.bricks;
+    if (step.x == 1) bricks &= 0x1111111111111111;
+    if (step.y == 1) bricks &= 0x000F000F000F000F;
+    if (step.z == 1) bricks &= 0x000000000000FFFF;
+    for (Bits rest = bricks; rest != 0; rest &= rest - 1) {
+      const Brick& brick = surface.brick(block, lowestBit(rest));
+      __builtin_prefetch(&brick);
+      __builtin_prefetch(&brick.first_vertex);
     }
+    return {step, &block, bricks};
   }
 };
 
-/// Lists the edge under each corner of each of a brick's triangles, and returns how many there are.
-HWY_INLINE int listCorners(const Setting& setting, const ActiveCells& cells, const BrickBits& bits,
+/// Only the entries of crossed edges mean anything. A row is stored whole, which spoils the first
+/// entry of the next brick in x, so that one must be entered later.
+HWY_INLINE void enterVertices(const Lattice& lattice, const Surface& surface, Int3 block_at,
+                              const Neighbor& neighbor, std::int32_t* table) {
+  const Int3 step = neighbor.step;
+  for (Bits bricks = neighbor.bricks; bricks != 0; bricks &= bricks - 1) {
+    const Block& block = *neighbor.block;
+    const int index = lowestBit(bricks);
+    const Brick& brick = surface.brick(block, index);
+    const Int3 first = lattice.firstSample(brickAt(block_at + step, index));
+    const BrickRuns runs(lattice, first, brick.bits);
+    std::int32_t* entries = table + firstEntry(brickAt(step, index));
+    auto vertex = static_cast<std::uint32_t>(block.vertices + brick.first_vertex);
+    const auto enter = [&](std::size_t row, Bits bits) HWY_ATTR {
+      storeRow(kRanks[bits], static_cast<std::int32_t>(vertex), entries + kRowEntries[row]);
+      vertex += countBits(bits);
+    };
+    if (step.z == 1) {
+      forEachRow<2>(runs.edges, enter);
+    } else {
+      forEachRow<kEdgeRuns>(runs.edges, enter);
+    }
+  }
+}
+
+/// Lists the entry for each corner of each of a brick's triangles, and returns how many there are.
+HWY_INLINE int listCorners(const Setting& setting, Int3 first, const BrickBits& bits,
                            std::uint16_t* corners) {
+  const CellCases cases(bits);
+  std::int32_t cells[kMaxBrickCells + kListSlack];
+  const int cell_count = listCells(BrickRuns(setting.lattice, first, bits).cells, cells);
+
   // Every cell copies a whole row of the table, and keeps as much of it as its case has.
   const hn::CappedTag<std::uint16_t, 16> tag;
-  const CaseCorners* cases = kCornerTable.cases[setting.placement.mirrored ? 1 : 0];
-  int count = 0;
-  for (const int cell : std::span(cells.ids, cells.count)) {
-    const Bits* layers = &bits.layers[cell >> 6];
-    const CaseCorners& row = cases[caseOf(layers[0], layers[1], cell & 63)];
-    const auto id = hn::Set(tag, static_cast<std::uint16_t>(cell));
+  const CaseCorners* rows = kCornerEntries.cases[setting.placement.mirrored ? 1 : 0];
+  std::uint16_t* end = corners;
+  for (const int cell : std::span(cells, cell_count)) {
+    const CaseCorners& row = rows[cases[cell]];
+    const auto entry = hn::Set(tag, kCellEntries[cell]);
     const auto* edges = reinterpret_cast<const std::uint16_t*>(&row);
+    const std::size_t triangles = row.triangle_count;
     for (std::size_t i = 0; i < 16; i += hn::Lanes(tag)) {
-      hn::StoreU(hn::Add(hn::Load(tag, edges + i), id), tag, corners + count + i);
+      hn::StoreU(hn::Add(hn::Load(tag, edges + i), entry), tag, end + i);
     }
-    count += 3 * row.triangle_count;
+    end += 3 * triangles;
   }
-  return count;
+  return static_cast<int>(end - corners);
 }
 
 }  // namespace
 
-void writeTriangles(const Setting& setting, const Surface& surface, std::uint32_t index,
-                    Triangle* out) {
-  const Lattice lattice = setting.lattice;
+void writeTriangles(const Setting& shared, const Surface& surface, std::uint32_t index,
+                    ThreadStorage& storage, Triangle* out) {
+  const Setting setting = shared;  // A copy, which stores to the output cannot alias.
   const Block& block = surface.blocks[index];
-  const Int3 block_at = lattice.blockAt(index);
-  VertexIndices indices{};
-  constexpr int kMaxCorners = 3 * kMaxCellTriangles * kMaxBrickCells;
-  std::uint16_t corners[kMaxCorners + kListSlack];
-  std::uint8_t runs[kMaxCorners];
-  std::uint8_t bits[kMaxCorners];
+  const Int3 block_at = setting.lattice.blockAt(index);
+  storage.vertex_indices.resize(kTableSize);
+  std::int32_t* table = storage.vertex_indices.data();
+  // No edge that a cell has starts at the block's far corner.
+  Neighbor neighbors[7];
+  for (int i = 0; i < 7; ++i) {
+    neighbors[i] = Neighbor::of(setting.lattice, surface, block_at, {i & 1, i >> 1 & 1, i >> 2});
+  }
+  for (const Neighbor& neighbor : neighbors) {
+    enterVertices(setting.lattice, surface, block_at, neighbor, table);
+  }
+
+  std::uint16_t corners[3 * kMaxCellTriangles * kMaxBrickCells + kListSlack];
+  Triangle* triangle = out + block.triangles;
   for (Bits rest = block.bricks; rest != 0; rest &= rest - 1) {
-    const Int3 at = brickAt(block_at, lowestBit(rest));
-    const Brick& brick = surface.brick(block, lowestBit(rest));
-    const ActiveCells cells(lattice, at, brick.bits);
-    // The cells of a layer that touch each side: all, the last column, the last row, and both.
-    constexpr Bits kTouching[] = {~Bits{0}, 0x4040404040404040, Bits{0xFF} << 48, Bits{1} << 54};
-    METAMARCH_UNROLL
-    for (int side = 0; side < 4; ++side) {
-      if ((cells.in_any_layer & kTouching[side]) == 0) continue;
-      const Int3 beside = at + Int3{side & 1, side >> 1, 0};
-      addBrickIndices(lattice, surface, beside, side, 0, kBrickCells, indices);
-      if ((cells.in_last_layer & kTouching[side]) == 0) continue;
-      addBrickIndices(lattice, surface, beside + Int3{0, 0, 1}, side, kBrickCells, 1, indices);
-    }
-    const int count = listCorners(setting, cells, brick.bits, corners);
-    // Two loops, because the first one vectorises.
-    for (int i = 0; i < count; ++i) {
-      runs[i] = static_cast<std::uint8_t>(VertexIndices::runOf(corners[i]));
-      bits[i] = corners[i] & 63;
-    }
-    Triangle* triangle = out + block.triangles + brick.first_triangle;
-    for (int i = 0; i < count; i += 3) {
-      *triangle++ = {indices.at(runs[i], bits[i]), indices.at(runs[i + 1], bits[i + 1]),
-                     indices.at(runs[i + 2], bits[i + 2])};
+    const int brick = lowestBit(rest);
+    const int count = listCorners(setting, setting.lattice.firstSample(brickAt(block_at, brick)),
+                                  surface.brick(block, brick).bits, corners);
+    const auto* entries =
+        reinterpret_cast<const std::uint32_t*>(table + firstEntry(brickAt({}, brick)));
+    for (const std::uint16_t* corner = corners; corner < corners + count; corner += 3) {
+      *triangle++ = {entries[corner[0]], entries[corner[1]], entries[corner[2]]};
     }
   }
 }
@@ -119,8 +177,8 @@ namespace metamarch::cpu {
 HWY_EXPORT(writeTriangles);
 
 void writeTriangles(const Setting& setting, const Surface& surface, std::uint32_t block,
-                    Triangle* out) {
-  HWY_DYNAMIC_DISPATCH(writeTriangles)(setting, surface, block, out);
+                    ThreadStorage& storage, Triangle* out) {
+  HWY_DYNAMIC_DISPATCH(writeTriangles)(setting, surface, block, storage, out);
 }
 
 }  // namespace metamarch::cpu

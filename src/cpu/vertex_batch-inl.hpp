@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-#include "cpu/edge_lists.hpp"
+#include "cpu/edge_lists-inl.hpp"
 #include "cpu/lanes-inl.hpp"
 #include "cpu/surface.hpp"
 
@@ -24,15 +24,6 @@ struct EdgeBatch {
   const Brick* brick;
   const std::int32_t* ids;
   int size;
-  alignas(64) std::int32_t
-      sample_rows[kBatch];  ///< The inside bits of the row that each starts in.
-
-  HWY_INLINE void take(const std::int32_t* from, int count) {
-    ids = from;
-    size = count;
-    const auto* rows = reinterpret_cast<const std::uint8_t*>(brick->bits.layers);
-    for (int i = 0; i < count; ++i) sample_rows[i] = rows[from[i] >> 3 & 63];
-  }
 
   /// Spare lanes pass for caps, which never ask for another step of a search.
   HWY_INLINE Edge edges(Int3 dims, int i) const {
@@ -40,11 +31,7 @@ struct EdgeBatch {
     const Triple corner = sampleAt(first);
     const Triple start{corner.x + bitField<0>(id, 3), corner.y + bitField<3>(id, 3),
                        corner.z + bitField<6>(id, 3)};
-    const Tag<std::uint32_t> words;
-    const Integers starts_inside = hn::BitCast(
-        Tag<std::int32_t>{}, hn::BitCast(words, hn::Load(Tag<std::int32_t>{}, sample_rows + i)) >>
-                                 hn::And(hn::BitCast(words, id), hn::Set(words, 7)));
-    Edge edge = directedEdge(dims, start, bitField<9>(id, 2), bitField<0>(starts_inside, 1) > 0.0F);
+    Edge edge = directedEdge(dims, start, bitField<9>(id, 2), startInside(brick->bits, id));
     edge.cap = edge.cap || !Mask{hn::FirstN(Tag<float>{}, size - i)};
     return edge;
   }
@@ -141,10 +128,11 @@ HWY_INLINE void placeBlock(const Lattice& lattice, const Surface& surface, std::
     const Brick& brick = surface.brick(block, lowestBit(rest));
     edges.brick = &brick;
     edges.first = lattice.firstSample(brickAt(block_at, lowestBit(rest)));
-    const int count = listEdges(lattice, edges.first, brick.bits, ids);
+    const int count = listEdges(BrickRuns(lattice, edges.first, brick.bits).edges, ids);
     std::fill_n(ids + count, kListSlack, 0);
     for (int done = 0; done < count; done += kBatch) {
-      edges.take(ids + done, std::min(count - done, kBatch));
+      edges.ids = ids + done;
+      edges.size = std::min(count - done, kBatch);
       placer.place(edges, vertices);
       vertices.copyTo(out, block.vertices + brick.first_vertex + done, edges);
     }
