@@ -9,6 +9,7 @@
 
 #include <algorithm>
 
+#include "cpu/brick_bytes-inl.hpp"
 #include "cpu/near_runs.hpp"
 #include "cpu/records-inl.hpp"
 #include "sheet/dual_write.hpp"
@@ -24,14 +25,6 @@ inline constexpr int kDualBatch = 64;
 inline constexpr int kInsideShift = 16;
 inline constexpr int kKindShift = 30;
 
-/// Asks for as many items as these, but those that a patch some way ahead will use.
-template <class Item>
-HWY_INLINE void prefetchAhead(const Item* from, std::size_t count, std::size_t bytes_ahead = 4096) {
-  for (std::size_t byte = 0; byte < count * sizeof(Item); byte += 64) {
-    __builtin_prefetch(reinterpret_cast<const char*>(from) + bytes_ahead + byte);
-  }
-}
-
 /// sheet::PlaceDual for a patch.
 class CellPlacer {
  public:
@@ -45,12 +38,13 @@ class CellPlacer {
     // Past the patch above, which is 16 on in a full block.
     prefetchAhead(stage.sheet.crossings + firsts.first, patch.edge_count, 20480);
     prefetchAhead(&patch, 1, 24 * sizeof patch);
+    const CellCases cases(patch.bits);
     int vertices = 0;
     for (int done = 0; done < patch.cell_count; done += kDualBatch, ids += kDualBatch) {
       const int size = std::min(patch.cell_count - done, kDualBatch);
       const Bits rare = stage.sheet.colors != nullptr
-                            ? gather<true>(stage.sheet, patch, near, ids, size)
-                            : gather<false>(stage.sheet, patch, near, ids, size);
+                            ? gather<true>(stage.sheet, cases, near, ids, size)
+                            : gather<false>(stage.sheet, cases, near, ids, size);
       for (int i = 0; i < size; i += kLanes) solve(stage.sheet, patch, ids, i, vertices);
       for (int i = 0; rare != 0 && i < size; ++i) {
         const int count = hasBit(rare, i) ? stage.place(patch, ids[i], cells_[i], shadings_[i]) : 1;
@@ -59,8 +53,8 @@ class CellPlacer {
       }
       if (rare == 0) vertices += size;
       const std::size_t first = firsts.second + done;
-      std::copy_n(cells_, size, stage.cells + first);
-      std::copy_n(shadings_, size, stage.shadings + first);
+      copyRecords(cells_, size, stage.cells + first);
+      copyRecords(shadings_, size, stage.shadings + first);
     }
     stage.outputs[index] = {static_cast<std::uint64_t>(vertices), 0};
   }
@@ -70,14 +64,14 @@ class CellPlacer {
 
   /// Returns the cells that are not plain.
   template <bool Colored>
-  HWY_INLINE Bits gather(const sheet::SheetView& view, const sheet::Patch& patch,
-                         const NearRuns<true>& near, const std::int32_t* ids, int size) {
+  HWY_NOINLINE Bits gather(const sheet::SheetView& view, const CellCases& cases,
+                           const NearRuns<true>& near, const std::int32_t* ids, std::size_t size) {
     const Hermite* crossings = view.crossings;
     const Color* colors = view.colors;
     Bits rare = 0;
-    for (int i = 0; i < size; ++i) {
-      const sheet::PlainLoop& loop = sheet::tables().plain_loops[patch.caseAt(ids[i])];
-      const RunAndBit* places = NearRuns<true>::place(sheet::spotOf(ids[i]));
+    for (std::size_t i = 0; i < size; ++i) {
+      const sheet::PlainLoop& loop = sheet::tables().plain_loops[cases[ids[i]]];
+      const RunAndBit* places = NearRuns<true>::place(kSpotOfCell[ids[i]]);
       const auto take = [&](int slot) {
         const sheet::Index crossing = near.index(places[loop.places[slot]]);
         crossings_[slot][i] = crossings[crossing];
@@ -144,12 +138,12 @@ class CellPlacer {
         .store(shadings_ + i);
   }
 
-  Hermite crossings_[kSlots][kDualBatch] = {};
-  Color colors_[kSlots][kDualBatch];
+  alignas(64) Hermite crossings_[kSlots][kDualBatch] = {};
+  alignas(64) Color colors_[kSlots][kDualBatch];
   std::uint32_t codes_[kDualBatch] = {};
   std::int32_t summaries_[kDualBatch] = {};  ///< The case, and the number of its edges.
-  sheet::DualCell cells_[kDualBatch] = {};
-  sheet::Shading shadings_[kDualBatch] = {};
+  alignas(64) sheet::DualCell cells_[kDualBatch] = {};
+  alignas(64) sheet::Shading shadings_[kDualBatch] = {};
 };
 
 /// sheet::JoinDual for a patch.
@@ -164,11 +158,16 @@ class QuadJoiner {
     prefetchAhead(stage.edges + firsts.first, patch.edge_count);
     prefetchAhead(stage.sheet.crossings + firsts.first, patch.edge_count);
     prefetchAhead(&patch, 1);
+    const Lattice& lattice = stage.sheet.setting.lattice;
+    const bool has_all_cells =
+        !stage.sheet.finishing.skips_unknown &&
+        (lattice.border != 0 || lattice.hasCube(patch.first - Int3{1, 1, 1}, kBrickSamples + 1));
     auto counts = static_cast<int>(stage.outputs[index].first);
     for (int done = 0; done < patch.edge_count; done += kDualBatch, ids += kDualBatch) {
       const int size = std::min(patch.edge_count - done, kDualBatch);
       const auto first = static_cast<sheet::Index>(firsts.first + done);
-      const Bits present = gather(stage.cells, near, ids, size);
+      const Bits present = has_all_cells ? gather<true>(stage.cells, near, ids, size)
+                                         : gather<false>(stage.cells, near, ids, size);
       Bits plain = 0;
       for (int i = 0; i < size; i += kLanes) plain |= split(stage.sheet, ids, first, i) << i;
       plain &= present;
@@ -179,30 +178,42 @@ class QuadJoiner {
         edges_[i] = joined.numberedFrom(counts);
         counts += joined.counts;
       }
-      std::copy_n(edges_, size, stage.edges + first);
+      copyRecords(edges_, size, stage.edges + first);
     }
     stage.outputs[index] = sheet::JoinDual::tallyOf(counts);
   }
 
  private:
+  /// By an edge's id, the cell in each quadrant round it.
+  static constexpr auto kCellsAround = [] {
+    std::array<std::array<RunAndBit, 4>, edgeId(0, 0, 3)> places{};
+    for (int id = 0; id < edgeId(0, 0, 3); ++id) {
+      for (int quadrant = 0; quadrant < 4; ++quadrant) {
+        const int edge = 4 * (id >> 9) + sheet::quadrantOf(quadrant);
+        places[id][quadrant] =
+            *NearRuns<false>::place(sheet::spotOf(id) - sheet::kHostTables.edges[edge][0].spot);
+      }
+    }
+    return places;
+  }();
+
   /// Returns the edges that have all four of their cells.
-  HWY_INLINE Bits gather(const sheet::DualCell* cells, const NearRuns<false>& near,
-                         const std::int32_t* ids, int size) {
+  template <bool AllHave>
+  HWY_NOINLINE Bits gather(const sheet::DualCell* cells, const NearRuns<false>& near,
+                           const std::int32_t* ids, std::size_t size) {
     Bits present = 0;
-    for (int i = 0; i < size; ++i) {
-      const RunAndBit* places = NearRuns<false>::place(sheet::spotOf(ids[i]));
-      const sheet::CellEdge(*round)[2] = sheet::tables().edges + 4 * edgeAxisOf(ids[i]);
+    for (std::size_t i = 0; i < size; ++i) {
+      const auto& places = kCellsAround[ids[i]];
       Bits all = 1;
       METAMARCH_UNROLL
       for (int quadrant = 0; quadrant < 4; ++quadrant) {
-        const RunAndBit at =
-            places[quadrant == 0 ? 0 : -round[sheet::quadrantOf(quadrant)][0].spot];
+        const RunAndBit at = places[quadrant];
         cells_[quadrant][i] = cells[near.index(at)];
         all &= near.presence(at);
       }
       present |= all << i;
     }
-    return present;
+    return AllHave ? ~Bits{0} >> (64 - size) : present;
   }
 
   /// From x, y and z to an edge's u, v and own axis.
@@ -252,8 +263,8 @@ class QuadJoiner {
     return (chosen.possible && bitField<kKindShift>(words, 2) == 0.0F).bits();
   }
 
-  sheet::DualCell cells_[4][kDualBatch] = {};
-  sheet::DualEdge edges_[kDualBatch] = {};
+  alignas(64) sheet::DualCell cells_[4][kDualBatch] = {};
+  alignas(64) sheet::DualEdge edges_[kDualBatch] = {};
 };
 
 /// sheet::WriteDual for a patch.
@@ -276,11 +287,11 @@ class PatchWriter {
         continue;
       }
       const std::size_t vertex = first_vertex + stage.cells[first].first_vertex;
-      std::copy_n(positions_, size, out.positions + vertex);
-      if (out.normals != nullptr) std::copy_n(normals_, size, out.normals + vertex);
+      copyRecords(positions_, size, out.positions + vertex);
+      if (out.normals != nullptr) copyRecords(normals_, size, out.normals + vertex);
       if (out.colors == nullptr) continue;
       if (stage.sheet.parts == nullptr) {
-        std::copy_n(colors_, size, out.colors + vertex);
+        copyRecords(colors_, size, out.colors + vertex);
       } else {
         std::fill_n(out.colors + vertex, size, stage.sheet.parts[patch.part].color);
       }
@@ -322,9 +333,9 @@ class PatchWriter {
     return (bitField<kKindShift>(cell.word(), 2) == 0.0F).bits();
   }
 
-  Vec3f positions_[kDualBatch] = {};
-  Vec3f normals_[kDualBatch] = {};
-  Color colors_[kDualBatch];
+  alignas(64) Vec3f positions_[kDualBatch] = {};
+  alignas(64) Vec3f normals_[kDualBatch] = {};
+  alignas(64) Color colors_[kDualBatch];
 };
 
 }  // namespace metamarch::cpu::HWY_NAMESPACE

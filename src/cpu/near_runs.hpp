@@ -13,6 +13,14 @@ struct RunAndBit {
   std::uint8_t bit;
 };
 
+/// sheet::spotOf, by a cell's id.
+inline constexpr auto kSpotOfCell = [] {
+  std::array<std::uint16_t, 64 * kBrickCells> spots{};
+  for (int id = 0; id < 64 * kBrickCells; ++id)
+    spots[id] = static_cast<std::uint16_t>(sheet::spotOf(id));
+  return spots;
+}();
+
 /// A patch's cells need edges from the patches after it, and its edges need cells from those
 /// before.
 template <bool OfEdges>
@@ -34,7 +42,7 @@ class NearRuns {
   }
 
   /// The table's entry for a spot. For an edge, add kSpots times its axis.
-  static METAMARCH_HD const RunAndBit* place(sheet::Spot spot) { return &kPlaces[spot]; }
+  static constexpr const RunAndBit* place(sheet::Spot spot) { return &kPlaces[spot]; }
 
   METAMARCH_HD sheet::Index index(RunAndBit at) const {
     return firsts_[at.run] + countBits(bits_[at.run] & lowBits(at.bit));

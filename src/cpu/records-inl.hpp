@@ -33,6 +33,30 @@ HWY_INLINE void storeVectors(Triple vectors, Vec3f* to) {
   hn::StoreInterleaved3(vectors.x.raw, vectors.y.raw, vectors.z.raw, Tag<float>{}, to->data());
 }
 
+/// Copies exactly `records`. For so few, memcpy and `rep movs` spend most of their time starting.
+template <class Record>
+HWY_INLINE void copyRecords(const void* batch, std::size_t records, Record* to) {
+  static_assert(sizeof(Record) % sizeof(std::uint32_t) == 0);
+  const Tag<std::uint32_t> tag;
+  auto* out = reinterpret_cast<std::uint32_t*>(to);
+  const auto* from = static_cast<const std::uint32_t*>(batch);
+  const std::size_t count = records * sizeof(Record) / sizeof(std::uint32_t);
+  if (count < kLanes) return hn::SafeCopyN(count, tag, from, out);
+  for (std::size_t i = 0; i + kLanes < count; i += kLanes) {
+    hn::StoreU(hn::LoadU(tag, from + i), tag, out + i);
+    asm("");  // Or the compiler makes a memcpy of it again.
+  }
+  hn::StoreU(hn::LoadU(tag, from + count - kLanes), tag, out + count - kLanes);
+}
+
+/// Asks for as many items as these, but those that a patch some way ahead will use.
+template <class Item>
+HWY_INLINE void prefetchAhead(const Item* from, std::size_t count, std::size_t bytes_ahead = 4096) {
+  for (std::size_t byte = 0; byte < count * sizeof(Item); byte += 64) {
+    __builtin_prefetch(reinterpret_cast<const char*>(from) + bytes_ahead + byte);
+  }
+}
+
 /// Records of three floats and one more word.
 struct Records {
   Triple xyz;

@@ -1,7 +1,5 @@
 #include "cpu/sheet_stages.hpp"
 
-#include "cpu/midway_placer.hpp"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/sheet_stages.cpp"
 #include <hwy/foreach_target.h>
@@ -9,6 +7,8 @@
 #include "cpu/cubes_batches-inl.hpp"
 #include "cpu/dual_batches-inl.hpp"
 #include "cpu/edge_lists-inl.hpp"
+#include "cpu/midway_placer-inl.hpp"
+#include "cpu/patch_sides-inl.hpp"
 #include "cpu/smoothing_batches-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -63,6 +63,23 @@ struct TeamLoop {
   }
   void operator()(const sheet::WriteDual& stage) const {
     inVectors<PatchWriter>(stage, sheet::cellRuns());
+  }
+
+  /// In the order of the seeds, which for labels keeps the search for neighbours in cache.
+  HWY_NOINLINE HWY_FLATTEN void operator()(const sheet::FillPatches& shared) const {
+    constexpr sheet::Index kAhead = 4;
+    const sheet::FillPatches stage = shared;
+    const auto patch_of = [&stage](sheet::Index seed) {
+      return stage.blocks == nullptr ? stage.labels.patch_of_seed[seed] : seed;
+    };
+    Solo team;
+    for (auto seed = static_cast<sheet::Index>(first); seed < end; ++seed) {
+      if (seed == stage.count) return stage(team, seed);  // The empty patch.
+      if (seed + kAhead < stage.count)
+        prefetchAhead(stage.sheet.patches + patch_of(seed + kAhead), 1, 0);
+      stage.operator()<Solo, false>(team, patch_of(seed));
+      findSides(stage, patch_of(seed), seed);
+    }
   }
 
   HWY_NOINLINE HWY_FLATTEN void operator()(const sheet::WriteCubes& shared) const {

@@ -9,7 +9,7 @@
 #define HWY_TARGET_INCLUDE "cpu/triangles.cpp"
 #include <hwy/foreach_target.h>
 
-#include "cpu/cell_cases-inl.hpp"
+#include "cpu/brick_bytes-inl.hpp"
 #include "cpu/edge_lists-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -9,7 +9,7 @@
 #include <algorithm>
 
 #include "cpu/edge_lists-inl.hpp"
-#include "cpu/lanes-inl.hpp"
+#include "cpu/records-inl.hpp"
 #include "cpu/surface.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -36,20 +36,6 @@ struct EdgeBatch {
     return edge;
   }
 };
-
-/// Copies whole 32-bit words. For so few, memcpy and `rep movs` spend most of their time starting.
-HWY_INLINE void copyWords(void* to, const void* aligned, std::size_t bytes) {
-  const Tag<std::uint32_t> tag;
-  auto* out = static_cast<std::uint32_t*>(to);
-  const auto* from = static_cast<const std::uint32_t*>(aligned);
-  const std::size_t count = bytes / sizeof(std::uint32_t);
-  if (count < kLanes) return hn::SafeCopyN(count, tag, from, out);
-  for (std::size_t i = 0; i + kLanes < count; i += kLanes) {
-    hn::StoreU(hn::Load(tag, from + i), tag, out + i);
-    asm("");  // Or the compiler makes a memcpy of it again.
-  }
-  hn::StoreU(hn::LoadU(tag, from + count - kLanes), tag, out + count - kLanes);
-}
 
 /// A batch's results, interleaved as the output wants them.
 struct VertexBatch {
@@ -91,16 +77,10 @@ struct VertexBatch {
 
   HWY_INLINE void copyTo(const VertexArrays& out, std::size_t first, const EdgeBatch& edges) const {
     const int count = edges.size;
-    if (out.crossings != nullptr) {
-      copyWords(out.crossings + first, crossings, count * sizeof(Hermite));
-    }
-    if (out.positions != nullptr) {
-      copyWords(out.positions + first, positions, count * sizeof(Vec3f));
-    }
-    if (out.normals != nullptr) copyWords(out.normals + first, normals, count * sizeof(Vec3f));
-    if (out.colors != nullptr) {
-      copyWords(out.colors + first, colors, count * sizeof(Color));
-    }
+    if (out.crossings != nullptr) copyRecords(crossings, count, out.crossings + first);
+    if (out.positions != nullptr) copyRecords(positions, count, out.positions + first);
+    if (out.normals != nullptr) copyRecords(normals, count, out.normals + first);
+    if (out.colors != nullptr) copyRecords(colors, count, out.colors + first);
     for (int i = 0; out.edges != nullptr && i < count; ++i) {
       out.edges[first + i] = gridEdge(edges.first, edges.ids[i], along[i]);
     }

@@ -47,7 +47,8 @@ struct FillPatches {
   LabelSeeds labels;
   VolumeSource volume;  ///< For Finishing::skips_unknown.
 
-  template <class Team>
+  /// Without `Sides`, the caller fills in Patch::around.
+  template <class Team, bool Sides = true>
   METAMARCH_HD void operator()(Team& team, Index index) const {
     const Lattice& lattice = sheet.setting.lattice;
     Patch& patch = sheet.patches[index];
@@ -77,7 +78,7 @@ struct FillPatches {
         before += countBits(found.edges[axis]);
       }
     }
-    for (int side = team.lane(); side < kSides; side += Team::kLanes) {
+    for (int side = team.lane(); Sides && side < kSides; side += Team::kLanes) {
       const Int3 step{side % 3 - 1, side / 3 % 3 - 1, side / 9 - 1};
       // Only the dual method's fans look across a corner.
       const bool needed =
@@ -95,7 +96,6 @@ struct FillPatches {
     sheet.firsts[index] = {patch.edge_count, patch.cell_count};
   }
 
- private:
   /// The patch in a brick that has the same part as `seed`.
   METAMARCH_HD Index patchAt(Int3 brick, Index seed) const {
     const Lattice& lattice = sheet.setting.lattice;
@@ -121,6 +121,7 @@ struct FillPatches {
     return count;
   }
 
+ private:
   METAMARCH_HD Index siblingOf(Int3 brick, Index seed) const {
     const Tally* range = labels.bricks + brickIndex(sheet.setting.lattice, brick);
     return labels.patch_of_seed[seed + 1 < range[1].first ? seed + 1 : range[0].first];
