@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -10,6 +11,7 @@
 #include <numeric>
 #include <vector>
 
+#include "base/host_memory.hpp"
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
 
@@ -24,7 +26,9 @@ class Array {
  public:
   Array() = default;
   explicit Array(std::size_t size)
-      : values_(std::make_unique_for_overwrite<Value[]>(size)), size_(size) {}
+      : values_(std::make_unique_for_overwrite<Value[]>(size)), size_(size) {
+    preferHugePages(values_.get(), size * sizeof(Value));
+  }
   Array(std::size_t size, Value value) : Array(size) {
     parallelRanges(size, 1 << 14, [&](std::size_t first, std::size_t end) {
       std::fill(values_.get() + first, values_.get() + end, value);
@@ -46,6 +50,14 @@ class Array {
 template <class Value>
 void storeShared(Value& place, std::type_identity_t<Value> value) {
   std::atomic_ref(place).store(value, std::memory_order_relaxed);
+}
+
+/// Asks for the cache line of item `index`, or for one some `lines` after it. There need be no such
+/// item.
+template <class Value>
+void prefetch(const Value* values, std::size_t index, std::ptrdiff_t lines = 0) {
+  __builtin_prefetch(std::bit_cast<const void*>(std::bit_cast<std::uintptr_t>(values) +
+                                                index * sizeof(Value) + 64 * lines));
 }
 
 /// Calls body(i) for each i below `count`, and lets `meter` cancel after each `run` of them.

@@ -15,7 +15,6 @@ namespace metamarch::simplify {
 namespace {
 
 constexpr std::size_t kLightRun = 1 << 10;
-constexpr std::size_t kHeavyRun = 32;
 constexpr float kUnknown = -1;
 
 using Vertices = Array<std::uint32_t>;
@@ -69,7 +68,7 @@ class Collapser {
     plan(candidates, threshold);
     const Vertices batch = cheapest(dropCollisions(candidates), wanted);
     if (batch.size() > 0) {
-      forEachOf(batch, kHeavyRun, [&](std::uint32_t vertex) { collapse(vertex); });
+      forEachFan(batch, [&](std::uint32_t vertex) { collapse(vertex); });
       dropVanishedFaces();
       movable_ = filter(movable_, [&](std::uint32_t v) { return surface_.leaving[v] != kNone; });
       meter_.add(2 * batch.size());
@@ -104,8 +103,41 @@ class Collapser {
   };
 
   template <class Body>
-  void forEachOf(const Vertices& vertices, std::size_t run, const Body& body) {
-    forEach(vertices.size(), run, meter_, [&](std::size_t i) { body(vertices[i]); });
+  void forEachOf(const Vertices& vertices, const Body& body) {
+    forEach(vertices.size(), kLightRun, meter_, [&](std::size_t i) { body(vertices[i]); });
+  }
+
+  /// Calls body(vertex) for the vertices that pass choose(vertex). A walk round a fan is a chain of
+  /// cache misses, so a task first chooses all its vertices, and prefetches a few fans ahead.
+  /// expect(vertex) may prefetch more.
+  template <class Choose, class Expect, class Body>
+  void forEachFan(const Vertices& vertices, const Choose& choose, const Expect& expect,
+                  const Body& body) {
+    constexpr std::size_t kAhead = 2;
+    constexpr std::size_t kLongestRun = 256;
+    // Where few vertices are left, each is more work, and short runs keep all the threads busy.
+    const std::size_t run = std::clamp<std::size_t>(vertices.size() / 512, 8, kLongestRun);
+    forEach((vertices.size() + run - 1) / run, 1, meter_, [&](std::size_t index) {
+      std::array<std::uint32_t, kLongestRun> chosen;
+      std::size_t count = 0;
+      for (std::size_t i = index * run; i < std::min(vertices.size(), (index + 1) * run); ++i) {
+        chosen[count] = vertices[i];
+        count += choose(vertices[i]) ? 1 : 0;
+      }
+      for (std::size_t i = 0; i < count + kAhead; ++i) {
+        if (i < count) {
+          surface_.prefetchAround(chosen[i]);
+          expect(chosen[i]);
+        }
+        if (i >= kAhead) body(chosen[i - kAhead]);
+      }
+    });
+  }
+
+  template <class Body>
+  void forEachFan(const Vertices& vertices, const Body& body) {
+    forEachFan(
+        vertices, [](std::uint32_t) { return true; }, [](std::uint32_t) {}, body);
   }
 
   float costLimit() const {
@@ -114,9 +146,10 @@ class Collapser {
 
   /// A guess never rules a vertex out.
   void guessCosts() {
-    forEachOf(movable_, kLightRun / 4, [&](std::uint32_t vertex) {
+    const auto is_unknown = [&](std::uint32_t vertex) { return states_[vertex].cost == kUnknown; };
+    const auto expect = [&](std::uint32_t vertex) { prefetch(surface_.positions.data(), vertex); };
+    forEachFan(movable_, is_unknown, expect, [&](std::uint32_t vertex) {
       State& state = states_[vertex];
-      if (state.cost != kUnknown) return;
       const Fan fan(surface_, vertex);
       state.cost = fan.size == 0 ? kNever : std::min(guessCost(surface_, fan), costLimit());
       state.refused = 0;
@@ -163,16 +196,16 @@ class Collapser {
       }
     };
     const auto is_waiting = [&](std::uint32_t vertex) { return states_[vertex].waiting; };
-    forEachOf(candidates, kLightRun, [&](std::uint32_t vertex) { states_[vertex].waiting = true; });
+    forEachOf(candidates, [&](std::uint32_t vertex) { states_[vertex].waiting = true; });
     Vertices waiting = filter(candidates, is_waiting);
     for (int turn = 0; turn < kTurns && waiting.size() > 0; ++turn) {
-      forEachOf(waiting, kLightRun / 4, [&](std::uint32_t v) { states_[v].leads = leads(v); });
-      forEachOf(waiting, kHeavyRun, [&](std::uint32_t vertex) {
-        if (states_[vertex].leads) measure(vertex);
-      });
+      forEachFan(waiting, [&](std::uint32_t v) { states_[v].leads = leads(v); });
+      forEachFan(
+          waiting, [&](std::uint32_t v) { return states_[v].leads; },
+          [&](std::uint32_t v) { costs_.expect(v); }, [&](std::uint32_t v) { measure(v); });
       waiting = filter(waiting, is_waiting);
     }
-    forEachOf(waiting, kLightRun, [&](std::uint32_t vertex) { states_[vertex].waiting = false; });
+    forEachOf(waiting, [&](std::uint32_t vertex) { states_[vertex].waiting = false; });
   }
 
   void measure(std::uint32_t vertex) {
@@ -192,11 +225,11 @@ class Collapser {
         filter(candidates, [&](std::uint32_t v) { return targets_[v] != kNone; });
     if (planned.size() == 0) return {};
     const Collisions collisions(surface_, job_.closed, targets_, job_.gap, meter_);
-    forEachOf(planned, kHeavyRun, [&](std::uint32_t vertex) {
+    forEachFan(planned, [&](std::uint32_t vertex) {
       State& state = states_[vertex];
       if (!collisions.allow(Fan(surface_, vertex), state.onto)) state.refused |= 1U << state.onto;
     });
-    forEachOf(planned, kLightRun, [&](std::uint32_t vertex) { targets_[vertex] = kNone; });
+    forEachOf(planned, [&](std::uint32_t vertex) { targets_[vertex] = kNone; });
     return filter(planned, [&](std::uint32_t vertex) {
       return (states_[vertex].refused >> states_[vertex].onto & 1) == 0;
     });
@@ -209,7 +242,7 @@ class Collapser {
     if (100 * faces > 99 * std::exchange(faces_when_forgotten_, faces)) return false;
     const Vertices refused =
         filter(movable_, [&](std::uint32_t vertex) { return states_[vertex].refused != 0; });
-    forEachOf(refused, kLightRun, [&](std::uint32_t vertex) { states_[vertex].cost = kUnknown; });
+    forEachOf(refused, [&](std::uint32_t vertex) { states_[vertex].cost = kUnknown; });
     return refused.size() > 0;
   }
 

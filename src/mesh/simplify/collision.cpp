@@ -35,8 +35,10 @@ std::optional<Triangle> moved(Triangle triangle, const Array<std::uint32_t>& tar
 }
 
 /// Zero for zero.
-Vec3f unitVector(const Vec3& a) {
-  return narrow(scaled(a, 1 / (length(a) + 1e-300)));
+Bounds::Lanes unitVector(const Vec3& a) {
+  const Vec3 unit = scaled(a, 1 / (length(a) + 1e-300));
+  return Bounds::Lanes{static_cast<float>(unit[0]), static_cast<float>(unit[1]),
+                       static_cast<float>(unit[2]), 0};
 }
 
 /// `b` may be a segment, with one end given twice.
@@ -123,8 +125,8 @@ Collisions::Collisions(const Surface& surface, bool closed, const Array<std::uin
 
 Collisions::Node Collisions::nodeOf(std::size_t face) const {
   const auto node_of = [&](const Triangle& triangle) {
-    return Node{surface_.bounds(triangle),
-                Bounds::of(unitVector(areaVector(surface_.positions, triangle)))};
+    const Bounds::Lanes normal = unitVector(areaVector(surface_.positions, triangle));
+    return Node{surface_.bounds(triangle), {normal, normal}};
   };
   Node node = node_of(surface_.faces[face].corners);
   if (const auto after = moved(surface_.faces[face].corners, targets_)) node.join(node_of(*after));
@@ -139,7 +141,7 @@ bool Collisions::isLoneSheet(const Fan& fan, const Bounds& bounds) const {
   for (int i = 0; i < fan.keptCount(); ++i) {
     sum = difference(sum, scaled(areaVector(surface_.positions, fan.keptTriangle(0, i)), -1));
   }
-  const Bounds::Lanes up = Bounds::lanes(unitVector(sum));
+  const Bounds::Lanes up = unitVector(sum);
   const auto may_face_away = [&](const Node& node) {
     return node.points.meets(bounds) && node.normals.leastAlong(up) < kFacingCosine;
   };

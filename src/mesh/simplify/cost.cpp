@@ -130,6 +130,10 @@ double squaredSag(const Surface& input, std::uint32_t from, std::uint32_t to, co
     if (sag > std::min(cutoff, at_worst)) return std::min(sag, at_worst);
     const std::uint32_t entry = input.twin(crossed);
     if (entry == kNone) break;
+    // Both ways on are fetched while the apex is, before that says which to take.
+    for (const std::uint32_t twin : input.faces[faceOf(entry)].twins) {
+      prefetch(input.faces.begin(), faceOf(twin));
+    }
     const std::uint32_t apex = input.start(previousEdge(entry));
     if (apex == to) return sag;
     if (apex == from) break;
@@ -144,6 +148,8 @@ double squaredSag(const Surface& input, std::uint32_t from, std::uint32_t to, co
 double colorError(std::span<const Color> colors, std::uint32_t vertex, const Triangle& triangle,
                   const Vec3& place) {
   constexpr double kUnseen = 4;  // Of 255.
+  const auto is_same = [&](std::uint32_t corner) { return colors[corner] == colors[vertex]; };
+  if (is_same(triangle[0]) && is_same(triangle[1]) && is_same(triangle[2])) return 0;
   const double u = std::clamp(place[0], 0.0, 1.0);
   const double v = std::clamp(place[1], 0.0, 1 - u);
   double error = kUnseen;
@@ -174,12 +180,31 @@ Costs::Costs(const Surface& input, std::span<const Color> colors, const Surface&
       heads_(input.faces.size(), kNone),
       removed_(input.positions.size()) {}
 
+void Costs::prefetchVertex(std::uint32_t vertex) const {
+  prefetch(removed_.begin(), vertex);
+  prefetch(surface_.positions.data(), vertex);
+  if (!colors_.empty()) prefetch(colors_.data(), vertex);
+}
+
+void Costs::expect(std::uint32_t vertex) const {
+  input_.prefetchAround(vertex);
+  prefetch(heads_.begin(), faceOf(surface_.leaving[vertex]));
+  prefetchVertex(vertex);
+}
+
 template <class Visit>
 void Costs::forEachRemoved(const Fan& fan, const Visit& visit) const {
+  std::array<std::uint32_t, Fan::kMostSlots> heads;
+  for (int slot = 0; slot < fan.size; ++slot) {
+    heads[slot] = heads_[faceOf(fan.spokes[slot])];
+    prefetchVertex(heads[slot] == kNone ? fan.centre : heads[slot]);
+  }
   if (!visit(fan.centre)) return;
   for (int slot = 0; slot < fan.size; ++slot) {
-    for (std::uint32_t at = heads_[faceOf(fan.spokes[slot])]; at != kNone; at = removed_[at].next) {
-      if (!visit(at)) return;
+    for (std::uint32_t at = heads[slot]; at != kNone;) {
+      const std::uint32_t next = removed_[at].next;
+      prefetchVertex(next == kNone ? at : next);
+      if (!visit(std::exchange(at, next))) return;
     }
   }
 }

@@ -30,6 +30,9 @@ class Costs {
   /// needless sliver, turns no triangle over, and is not onto a slot whose bit is set in `refused`.
   Choice choose(const Fan& fan, std::uint32_t refused, float enough);
 
+  /// Prefetches some of what `choose` will read for a vertex's fan.
+  void expect(std::uint32_t vertex) const;
+
   /// Shares out the fan's removed vertices, and its centre, as the last `choose` for it planned.
   void commit(const Fan& fan);
 
@@ -45,6 +48,7 @@ class Costs {
     std::uint32_t planned;  ///< The face that it will go to.
   };
 
+  void prefetchVertex(std::uint32_t vertex) const;
   double squaredCost(const Fan& fan, int onto, double cutoff);
 
   /// Calls visit(vertex) for the centre and each removed vertex of the fan, until it returns false.

@@ -46,6 +46,12 @@ struct Surface {
   std::uint32_t twin(std::uint32_t edge) const { return faces[faceOf(edge)].twins[edge % 4]; }
   std::uint32_t& twin(std::uint32_t edge) { return faces[faceOf(edge)].twins[edge % 4]; }
 
+  /// Asks for the faces that a walk round a vertex will probably meet, which in Morton order are
+  /// mostly stored beside any one of them.
+  void prefetchAround(std::uint32_t vertex) const {
+    for (int line = -3; line < 3; ++line) prefetch(faces.begin(), faceOf(leaving[vertex]), line);
+  }
+
   Vec3 point(std::uint32_t vertex) const {
     return {positions[vertex][0], positions[vertex][1], positions[vertex][2]};
   }
