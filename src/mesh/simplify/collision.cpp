@@ -121,7 +121,18 @@ Collisions::Collisions(const Surface& surface, bool closed, const Array<std::uin
       closed_(closed),
       targets_(targets),
       gap_(gap),
-      tree_(surface.faces.size(), meter, [this](std::size_t face) { return nodeOf(face); }) {}
+      tree_(surface.faces.size(), meter, [this](std::size_t face) {
+        constexpr std::size_t kAhead = 16;
+        prefetchCorners(std::min(face + kAhead, surface_.faces.size() - 1));
+        return nodeOf(face);
+      }) {}
+
+void Collisions::prefetchCorners(std::size_t face) const {
+  for (const std::uint32_t corner : surface_.faces[face].corners) {
+    prefetch(surface_.positions.data(), corner);
+    prefetch(targets_.begin(), corner);
+  }
+}
 
 Collisions::Node Collisions::nodeOf(std::size_t face) const {
   const auto node_of = [&](const Triangle& triangle) {

@@ -29,6 +29,7 @@ class Collisions {
     }
   };
 
+  void prefetchCorners(std::size_t face) const;
   Node nodeOf(std::size_t face) const;
   bool isLoneSheet(const Fan& fan, const Bounds& bounds) const;
 

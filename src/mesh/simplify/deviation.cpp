@@ -5,6 +5,7 @@
 #include "mesh/simplify/deviation.hpp"
 
 #include <deque>
+#include <utility>
 
 #include "mesh/simplify/distance.hpp"
 
@@ -178,11 +179,11 @@ class Search {
   }
 
   /// The distance to one face is convex, so it is greatest at a corner.
-  bool isNearFace(const Corners& corners, std::uint32_t face) const {
-    const TriangleFrame frame = frameOf(face);
+  bool isNearFace(const Corners& corners, std::uint32_t face) {
+    if (std::exchange(framed_, face) != face) frame_ = frameOf(face);
     const double most = reach() * reach();
     return std::ranges::all_of(corners,
-                               [&](const Vec3& p) { return frame.squaredDistance(p) <= most; });
+                               [&](const Vec3& p) { return frame_.squaredDistance(p) <= most; });
   }
 
   /// Spreads from `seed` over the surface, as far as the walls of the triangle's prism. That sheet
@@ -231,6 +232,8 @@ class Search {
   double furthest_;
   std::deque<Piece> pieces_;
   FaceQueue sheet_;
+  std::uint32_t framed_ = kNone;  ///< The last near face, which neighbours mostly share.
+  TriangleFrame frame_{};
 };
 
 Found join(Found a, const Found& b) {
