@@ -40,6 +40,17 @@ struct BitRows {
   }
 };
 
+/// Asks for the word of samples that will be read a little later.
+template <class Sample>
+HWY_INLINE void prefetchAhead(const Sample* samples) {
+  // On a Zen 4, nearer is too late while memory is busy. Further, or into L1, costs a tenth when it
+  // is not.
+  constexpr std::size_t kAhead = 1024;
+  for (std::size_t line = 0; line < sizeof(Sample); ++line) {
+    __builtin_prefetch(reinterpret_cast<const char*>(samples) + kAhead + 64 * line, 0, 2);
+  }
+}
+
 template <class Sample>
 HWY_INLINE Bits classifyWord(const Sample* samples, Sample low, Sample high) {
   Bits word = 0;
@@ -56,6 +67,7 @@ HWY_INLINE Bits classifyGathered(const Sample* samples, std::ptrdiff_t stride, i
                                  ValueOf<Sample> low, ValueOf<Sample> high) {
   ValueOf<Sample> piece[kWordBits];
   if (stride == 1 && size == kWordBits) {
+    prefetchAhead(samples);
     std::copy_n(samples, kWordBits, piece);
   } else {
     for (int i = 0; i < kWordBits; ++i) piece[i] = samples[std::min(i, size - 1) * stride];
@@ -72,7 +84,7 @@ struct RowClassifier {
   BitRows rows;
 
   /// The hardware prefetches only so far ahead in each stream of addresses, so several planes are
-  /// read side by side.
+  /// read side by side. Planes may share their cache sets, and more than eight evict each other.
   template <class Sample>
   void operator()(Sample) const {
     constexpr int kStreams = 5;
@@ -102,6 +114,7 @@ struct RowClassifier {
           const int repeated = kWordBits - size;
           for (int i = 0; i < planes; ++i) {
             const Sample* samples = row + sampleOffset(strides, {0, 0, i}) + x - repeated;
+            prefetchAhead(samples);
             out[i * rows.planeWords()] = classifyWord(samples, low, high) >> repeated;
           }
           continue;
