@@ -1,14 +1,14 @@
 #include "cpu/sheet_stages.hpp"
 
-#include "cpu/edge_lists.hpp"
-#include "cpu/midway_placer.hpp"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/sheet_stages.cpp"
 #include <hwy/foreach_target.h>
 
 #include "cpu/cubes_batches-inl.hpp"
 #include "cpu/dual_batches-inl.hpp"
+#include "cpu/edge_lists-inl.hpp"
+#include "cpu/midway_placer-inl.hpp"
+#include "cpu/patch_sides-inl.hpp"
 #include "cpu/smoothing_batches-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -27,9 +27,10 @@ class Solo {
   static bool all(bool value) { return value; }
 
   const std::int32_t* list(const sheet::Patch& patch, sheet::Runs runs) {
-    int size = 0;
-    for (int run = runs.first; run < runs.end; ++run) {
-      size = appendIds(patch.runs[run], sheet::firstIdOf(run), ids_, size);
+    if (runs.first == sheet::kFirstCellRun) {
+      listCells(patch.runs + runs.first, ids_);
+    } else {
+      listEdges(patch.runs, ids_);
     }
     return ids_;
   }
@@ -62,6 +63,23 @@ struct TeamLoop {
   }
   void operator()(const sheet::WriteDual& stage) const {
     inVectors<PatchWriter>(stage, sheet::cellRuns());
+  }
+
+  /// In the order of the seeds, which for labels keeps the search for neighbours in cache.
+  HWY_NOINLINE HWY_FLATTEN void operator()(const sheet::FillPatches& shared) const {
+    constexpr sheet::Index kAhead = 4;
+    const sheet::FillPatches stage = shared;
+    const auto patch_of = [&stage](sheet::Index seed) {
+      return stage.blocks == nullptr ? stage.labels.patch_of_seed[seed] : seed;
+    };
+    Solo team;
+    for (auto seed = static_cast<sheet::Index>(first); seed < end; ++seed) {
+      if (seed == stage.count) return stage(team, seed);  // The empty patch.
+      if (seed + kAhead < stage.count)
+        prefetchAhead(stage.sheet.patches + patch_of(seed + kAhead), 1, 0);
+      stage.operator()<Solo, false>(team, patch_of(seed));
+      findSides(stage, patch_of(seed), seed);
+    }
   }
 
   HWY_NOINLINE HWY_FLATTEN void operator()(const sheet::WriteCubes& shared) const {

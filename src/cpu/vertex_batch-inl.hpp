@@ -8,8 +8,8 @@
 
 #include <algorithm>
 
-#include "cpu/edge_lists.hpp"
-#include "cpu/lanes-inl.hpp"
+#include "cpu/edge_lists-inl.hpp"
+#include "cpu/records-inl.hpp"
 #include "cpu/surface.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -24,15 +24,6 @@ struct EdgeBatch {
   const Brick* brick;
   const std::int32_t* ids;
   int size;
-  alignas(64) std::int32_t
-      sample_rows[kBatch];  ///< The inside bits of the row that each starts in.
-
-  HWY_INLINE void take(const std::int32_t* from, int count) {
-    ids = from;
-    size = count;
-    const auto* rows = reinterpret_cast<const std::uint8_t*>(brick->bits.layers);
-    for (int i = 0; i < count; ++i) sample_rows[i] = rows[from[i] >> 3 & 63];
-  }
 
   /// Spare lanes pass for caps, which never ask for another step of a search.
   HWY_INLINE Edge edges(Int3 dims, int i) const {
@@ -40,29 +31,11 @@ struct EdgeBatch {
     const Triple corner = sampleAt(first);
     const Triple start{corner.x + bitField<0>(id, 3), corner.y + bitField<3>(id, 3),
                        corner.z + bitField<6>(id, 3)};
-    const Tag<std::uint32_t> words;
-    const Integers starts_inside = hn::BitCast(
-        Tag<std::int32_t>{}, hn::BitCast(words, hn::Load(Tag<std::int32_t>{}, sample_rows + i)) >>
-                                 hn::And(hn::BitCast(words, id), hn::Set(words, 7)));
-    Edge edge = directedEdge(dims, start, bitField<9>(id, 2), bitField<0>(starts_inside, 1) > 0.0F);
+    Edge edge = directedEdge(dims, start, bitField<9>(id, 2), startInside(brick->bits, id));
     edge.cap = edge.cap || !Mask{hn::FirstN(Tag<float>{}, size - i)};
     return edge;
   }
 };
-
-/// Copies whole 32-bit words. For so few, memcpy and `rep movs` spend most of their time starting.
-HWY_INLINE void copyWords(void* to, const void* aligned, std::size_t bytes) {
-  const Tag<std::uint32_t> tag;
-  auto* out = static_cast<std::uint32_t*>(to);
-  const auto* from = static_cast<const std::uint32_t*>(aligned);
-  const std::size_t count = bytes / sizeof(std::uint32_t);
-  if (count < kLanes) return hn::SafeCopyN(count, tag, from, out);
-  for (std::size_t i = 0; i + kLanes < count; i += kLanes) {
-    hn::StoreU(hn::Load(tag, from + i), tag, out + i);
-    asm("");  // Or the compiler makes a memcpy of it again.
-  }
-  hn::StoreU(hn::LoadU(tag, from + count - kLanes), tag, out + count - kLanes);
-}
 
 /// A batch's results, interleaved as the output wants them.
 struct VertexBatch {
@@ -104,16 +77,10 @@ struct VertexBatch {
 
   HWY_INLINE void copyTo(const VertexArrays& out, std::size_t first, const EdgeBatch& edges) const {
     const int count = edges.size;
-    if (out.crossings != nullptr) {
-      copyWords(out.crossings + first, crossings, count * sizeof(Hermite));
-    }
-    if (out.positions != nullptr) {
-      copyWords(out.positions + first, positions, count * sizeof(Vec3f));
-    }
-    if (out.normals != nullptr) copyWords(out.normals + first, normals, count * sizeof(Vec3f));
-    if (out.colors != nullptr) {
-      copyWords(out.colors + first, colors, count * sizeof(Color));
-    }
+    if (out.crossings != nullptr) copyRecords(crossings, count, out.crossings + first);
+    if (out.positions != nullptr) copyRecords(positions, count, out.positions + first);
+    if (out.normals != nullptr) copyRecords(normals, count, out.normals + first);
+    if (out.colors != nullptr) copyRecords(colors, count, out.colors + first);
     for (int i = 0; out.edges != nullptr && i < count; ++i) {
       out.edges[first + i] = gridEdge(edges.first, edges.ids[i], along[i]);
     }
@@ -141,10 +108,11 @@ HWY_INLINE void placeBlock(const Lattice& lattice, const Surface& surface, std::
     const Brick& brick = surface.brick(block, lowestBit(rest));
     edges.brick = &brick;
     edges.first = lattice.firstSample(brickAt(block_at, lowestBit(rest)));
-    const int count = listEdges(lattice, edges.first, brick.bits, ids);
+    const int count = listEdges(BrickRuns(lattice, edges.first, brick.bits).edges, ids);
     std::fill_n(ids + count, kListSlack, 0);
     for (int done = 0; done < count; done += kBatch) {
-      edges.take(ids + done, std::min(count - done, kBatch));
+      edges.ids = ids + done;
+      edges.size = std::min(count - done, kBatch);
       placer.place(edges, vertices);
       vertices.copyTo(out, block.vertices + brick.first_vertex + done, edges);
     }
