@@ -27,13 +27,6 @@ inline Vec3 areaVector(std::span<const Vec3f> positions, const Triangle& triangl
   return areaVector(positions[triangle[0]], positions[triangle[1]], positions[triangle[2]]);
 }
 
-/// Whether a triangle is so thin that its normal is mostly rounding error.
-inline bool isSliver(std::span<const Vec3f> positions, const Triangle& triangle) {
-  const Vec3 a = between(positions[triangle[0]], positions[triangle[1]]);
-  const Vec3 b = between(positions[triangle[0]], positions[triangle[2]]);
-  return !(length(cross(a, b)) > 1e-4 * (dot(a, a) + dot(b, b)));
-}
-
 inline Vec3 worldPosition(const Mesh& mesh, std::size_t vertex) {
   const Vec3f& p = mesh.positions[vertex];
   return {mesh.origin[0] + p[0], mesh.origin[1] + p[1], mesh.origin[2] + p[2]};
