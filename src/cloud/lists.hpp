@@ -139,26 +139,14 @@ struct IndexRuns {
   METAMARCH_HD void operator()(Index index) const {
     const auto key_of_run = [&](Index run) { return runs.sorted[starts[run]]; };
     if (index < run_count) keys[index] = key_of_run(index);
-    if (index < table_size) table[index] = countBelow(Key{index} << shift, run_count, key_of_run);
+    if (index < table_size) {
+      table[index] = firstWhere(0, run_count,
+                                [&](Index run) { return key_of_run(run) >= Key{index} << shift; });
+    }
     if (index == 0) {
       starts[run_count] =
-          countBelow(runs.limit, runs.count, [&](Index i) { return runs.sorted[i]; });
+          firstWhere(0, runs.count, [&](Index i) { return runs.sorted[i] >= runs.limit; });
     }
-  }
-
- private:
-  template <class KeyAt>
-  static METAMARCH_HD Index countBelow(Key key, Index high, const KeyAt& key_at) {
-    Index low = 0;
-    while (low < high) {
-      const Index middle = low + (high - low) / 2;
-      if (key_at(middle) < key) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
   }
 };
 

@@ -12,6 +12,20 @@ namespace metamarch {
 
 using Key = std::uint64_t;
 
+/// A binary search for the first place from `low` to `high` from which on `holds(place)` is true.
+template <class Predicate>
+METAMARCH_HD std::uint32_t firstWhere(std::uint32_t low, std::uint32_t high, Predicate holds) {
+  while (low < high) {
+    const std::uint32_t middle = low + (high - low) / 2;
+    if (holds(middle)) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
+
 struct KeyIndex {
   const Key* keys = nullptr;
   const std::uint32_t* table = nullptr;
@@ -20,17 +34,10 @@ struct KeyIndex {
 
   /// How many keys are less than this one, which may be one past the box's last.
   METAMARCH_HD std::uint32_t countBelow(Key key) const {
-    std::uint32_t low = table[key >> shift];
+    const std::uint32_t low = table[key >> shift];
     if (shift == 0) return low;
-    for (std::uint32_t high = table[(key >> shift) + 1]; low < high;) {
-      const std::uint32_t middle = low + (high - low) / 2;
-      if (keys[middle] < key) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+    return firstWhere(low, table[(key >> shift) + 1],
+                      [&](std::uint32_t place) { return keys[place] >= key; });
   }
 
   /// The key's place, or `count` if it is not in the set.
