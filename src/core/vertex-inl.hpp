@@ -134,7 +134,19 @@ METAMARCH_HD Triple vertexNormal(const Placement& placement, const Edge& edge, T
                 transform(placement.edge_rows, edge.step));
 }
 
-/// The same for a vertex at `offset` from a sample, and for an outward normal, both in cells.
+/// The same where all lanes call it together. It is quicker unless one of them needs the care.
+METAMARCH_HD Triple vertexNormals(const Placement& placement, const Edge& edge, Triple gradient) {
+  const Real size = absOf(gradient.x) + absOf(gradient.y) + absOf(gradient.z);
+  const Triple normal = transform(placement.normal_rows, gradient);
+  const Real length2 = dot(normal, normal);
+  if (inAllLanes(!edge.cap && size >= 0x1p-40F && size <= 0x1p40F && length2 >= FLT_MIN &&
+                 length2 <= FLT_MAX)) {
+    return scaled(normal, inverseRoot(length2));
+  }
+  return vertexNormal(placement, edge, gradient);
+}
+
+/// A position from an `offset` from a sample, and a normal from an outward one, both in cells.
 METAMARCH_HD Triple positionInCell(const Placement& placement, Triple sample, Triple offset) {
   return transform(placement.rows, placement.offset,
                    plus(minus(sample, spread(placement.pivot)), offset));

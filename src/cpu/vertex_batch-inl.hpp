@@ -54,7 +54,7 @@ struct VertexBatch {
                       const VertexArrays& wanted) {
     const Real distance = vertexDistance(placement, edge, at.along);
     if (wanted.crossings != nullptr) {
-      const Triple normal = vertexNormal(placement, edge, at.gradient);
+      const Triple normal = vertexNormals(placement, edge, at.gradient);
       hn::StoreInterleaved4(normal.x.raw, normal.y.raw, normal.z.raw, distance.raw, Tag<float>{},
                             crossings + 4 * i);
     }
@@ -62,7 +62,7 @@ struct VertexBatch {
       store(vertexPosition(placement, edge, distance), positions + 3 * i);
     }
     if (wanted.normals != nullptr)
-      store(vertexNormal(placement, edge, at.gradient), normals + 3 * i);
+      store(vertexNormals(placement, edge, at.gradient), normals + 3 * i);
     if (wanted.edges != nullptr)
       hn::Store(fromEdgeStart(edge, distance).raw, Tag<float>{}, along + i);
   }
