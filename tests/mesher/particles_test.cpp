@@ -68,6 +68,35 @@ TEST_P(LargeInput, DenseParticlesFollowTheField) {
   }
 }
 
+// The GPU adds only the particles that reach each lane's samples, and the CPU all in a brick.
+TEST_P(Cuda, ACrowdOfMixedSizesGivesTheCpusMesh) {
+  const std::vector<Vec3f> positions = hollowBlock(12);
+  std::mt19937 random(2);
+  std::vector<float> radii;
+  std::vector<Color> colors;
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    radii.push_back(i % 97 == 0 ? 1.5F : std::uniform_real_distribution(0.2F, 0.7F)(random));
+    const auto channel = [&] { return static_cast<std::uint8_t>(random()); };
+    colors.push_back({channel(), channel(), channel()});
+  }
+  const Particles particles{positions, radii, colors};
+  // From several listfuls of particles in a brick, to one particle in many bricks.
+  for (const int samples : {14, 40, 150}) {
+    for (const Inside inside : {Inside::kAbove, Inside::kBelow}) {
+      SCOPED_TRACE(samples);
+      const MeshOptions options{.samples = samples, .inside = inside};
+      const Mesh result = mesh(particles, options);
+      const Mesh expected = meshOnCpu(particles, options);
+      ASSERT_GT(expected.triangles.size(), 500);
+      ASSERT_TRUE(result.triangles == expected.triangles);
+      for (std::size_t i = 0; i < result.positions.size(); ++i) {
+        ASSERT_LT(length(widen(result.positions[i]) - widen(expected.positions[i])), 1e-3);
+        ASSERT_NEAR(result.colors[i].r, expected.colors[i].r, 1);
+      }
+    }
+  }
+}
+
 TEST_P(LargeInput, ParticlesGiveTheSameBytesEveryTimeAndWhereverTheyAre) {
   const std::vector<Vec3f> positions = hollowBlock(24);
   Particles particles{.positions = positions, .radius = 0.6};

@@ -97,6 +97,41 @@ TEST_P(Conformance, EverySampleType) {
   }
 }
 
+/// Rows of whole 16-byte loads take another way on the GPU.
+template <class Sample>
+void expectNarrowRowsConform(Mesher& mesher, SampleType type) {
+  using Limits = std::numeric_limits<Sample>;
+  for (const int width : {16, 48, 144}) {
+    for (const double level :
+         {Limits::min() + 0.5, -0.5, 0.5, Limits::max() * 0.5, 77.0, Limits::max() - 0.5}) {
+      std::mt19937 random(width);
+      const Volume rows = makeVolume<Sample>(type, {width, 9, 35}, [&](int, int, int) {
+        const auto draw = static_cast<int>(random() >> 8);
+        return draw % 2 == 0 ? draw / 2 : static_cast<int>(level) + draw / 2 % 3 - 1;
+      });
+      Volume columns = rows;
+      columns.dims = {35, 9, width};
+      columns.strides = {std::int64_t{9} * width, width, 1};
+      for (const Volume& volume : {rows, columns}) {
+        for (const Inside inside : {Inside::kAbove, Inside::kBelow}) {
+          const MeshOptions options{.level = level, .inside = inside};
+          Mesh result;
+          mesher.mesh(volume, options, result);
+          ASSERT_TRUE(result.triangles == meshOnCpu(volume, options).triangles)
+              << testing::PrintToString(volume.dims) << " at " << level;
+        }
+      }
+    }
+  }
+}
+
+TEST_P(Cuda, RowsOfSmallIntegersGiveTheCpusTriangles) {
+  expectNarrowRowsConform<std::uint8_t>(mesher(), SampleType::kUint8);
+  expectNarrowRowsConform<std::int8_t>(mesher(), SampleType::kInt8);
+  expectNarrowRowsConform<std::uint16_t>(mesher(), SampleType::kUint16);
+  expectNarrowRowsConform<std::int16_t>(mesher(), SampleType::kInt16);
+}
+
 TEST_P(Conformance, LevelIsRoundedForFloat32Only) {
   // 0.7F is a little less than 0.7, and 2^24 + 1 is not a float.
   const MeshOptions options{.level = 0.7};
