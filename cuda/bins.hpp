@@ -1,7 +1,7 @@
 // For each block, the elements with a cubic falloff that may reach it, in element order.
 #pragma once
 
-#include "cuda/runtime.hpp"
+#include "cuda/queue.hpp"
 #include "cuda/surface.hpp"
 
 namespace metamarch::gpu {
@@ -12,7 +12,7 @@ class Bins {
   /// same terms in the same order. Waits for the stream once, to learn the length of the list.
   template <class Element>
   BinLists fill(const Lattice& lattice, const Element* elements, std::uint32_t count,
-                cudaStream_t stream);
+                const Queue& queue);
 
   /// The length of the last list.
   std::uint32_t entryCount() const { return entry_count_; }
@@ -25,6 +25,7 @@ class Bins {
   DeviceBuffer keys_[2];
   DeviceBuffer entries_[2];
   DeviceBuffer starts_;
+  DeviceBuffer misses_;
   DeviceBuffer scratch_;
 };
 

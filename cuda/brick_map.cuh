@@ -2,18 +2,14 @@
 // active cell number i, and any lane the index of the vertex on an edge.
 #pragma once
 
-#include "core/connectivity.hpp"
-#include "cuda/warp.cuh"
+#include "cuda/runs.cuh"
 
 namespace metamarch::gpu {
 
 struct BrickMap {
-  VertexIndices indices;
+  EdgeRuns edges;
+  NumberedRun cells[kBrickSamples];  ///< Counted from 0.
   BrickBits bits;
-  Bits cells[kBrickSamples];
-  /// How many the layers below z have. The last entry is the brick's total.
-  std::uint32_t vertices_below[kBrickSamples];
-  std::uint32_t cells_below[kBrickSamples];
 
   /// Each lane fills in one layer of one side.
   __device__ __forceinline__ void load(const Lattice& lattice, const Surface& surface, Int3 at) {
@@ -43,20 +39,12 @@ struct BrickMap {
         findCrossings(lattice, lattice.firstSample(owner), layer, lower, upper);
 
     const std::uint32_t own = found.vertexCount() | countBits(found.cells) << 16;
-    std::uint32_t below = own;
-#pragma unroll
-    for (int step = 1; step < kBrickSamples; step *= 2) {
-      const std::uint32_t other = __shfl_up_sync(kAllLanes, below, step, kBrickSamples);
-      if (z >= step) below += other;
-    }
-    below -= own;
+    const std::uint32_t below = sumUpToLane<kBrickSamples>(own) - own;
 
     __syncwarp();
-    indices.setLayer(side, z, found, first_vertex + (above ? 0 : below & 0xFFFF));
+    edges.setLayer(side, z, found.edges, first_vertex + (above ? 0 : below & 0xFFFF));
     if (side == 0) {
-      cells[z] = found.cells;
-      vertices_below[z] = below & 0xFFFF;
-      cells_below[z] = below >> 16;
+      cells[z] = NumberedRun::of(found.cells, below >> 16);
       if (z == 0) bits.layers[0] = lower;
       if (!above) bits.layers[z + 1] = upper;
     }
@@ -64,39 +52,20 @@ struct BrickMap {
   }
 
   __device__ __forceinline__ std::uint32_t firstVertex() const {
-    return indices.firsts[0];
+    return edges.runs[0].halves[0].first;
   }
-  __device__ __forceinline__ int vertexCount() const {
-    return vertices_below[kBrickCells];
-  }
-  __device__ __forceinline__ int cellCount() const {
-    return cells_below[kBrickCells];
+  __device__ __forceinline__ int cellCount() const { return cells[kBrickCells].halves[0].first; }
+
+  /// The brick's crossed edges, in the order of their vertices.
+  __device__ __forceinline__ RunWalk walkEdges(RunWalk::Order& order) const {
+    const int z = laneIndex() / 3;
+    const int axis = laneIndex() % 3;
+    return {edges.runs, EdgeRuns::runOf(0, axis, z), edgeId(0, z, axis), z < kBrickCells, order};
   }
 
-  /// The id of the edge that has the brick's vertex number n.
-  __device__ __forceinline__ int edge(int n) const {
-    const int z = layerOf(vertices_below, n);
-    const std::uint32_t index = firstVertex() + n;
-    const int axis = (indices.firsts[VertexIndices::runOf(0, 1, z)] <= index) +
-                     (indices.firsts[VertexIndices::runOf(0, 2, z)] <= index);
-    const int run = VertexIndices::runOf(0, axis, z);
-    return edgeId(nthBit(indices.edges[run], index - indices.firsts[run]), z, axis);
-  }
-
-  /// The id of the brick's active cell number n.
-  __device__ __forceinline__ int cell(int n) const {
-    const int z = layerOf(cells_below, n);
-    return edgeId(nthBit(cells[z], n - cells_below[z]), z, 0);
-  }
-
- private:
-  static __device__ __forceinline__ int layerOf(const std::uint32_t* below, std::uint32_t n) {
-    int z = 0;
-#pragma unroll
-    for (int step = kBrickSamples / 2; step > 0; step /= 2) {
-      if (below[z + step] <= n) z += step;
-    }
-    return z;
+  __device__ __forceinline__ RunWalk walkCells(RunWalk::Order& order) const {
+    const int z = laneIndex() % kBrickSamples;
+    return {cells, z, edgeId(0, z, 0), laneIndex() < kBrickCells, order};
   }
 };
 

@@ -1,31 +1,11 @@
 // Evaluates the field at the 512 samples of each slot's brick, with a warp for a brick.
-#include "cuda/nearby.cuh"
-#include "cuda/slots.cuh"
+#include "cuda/classify_bricks.cuh"
+#include "cuda/launch.cuh"
 
 namespace metamarch::gpu {
 namespace {
 
-using scalar::Cube;
 using scalar::sampleAt;
-
-/// Four lanes share out the elements for each octant.
-template <class Field>
-__device__ __forceinline__ bool octantsMayCross(const Setting& setting, Nearby<Field>& nearby,
-                                                Int3 first) {
-  constexpr int kOctants = 8;
-  const int lane = laneIndex();
-  const Int3 octant = setting.lattice.inField(first) +
-                      Int3{lane & 1, lane >> 1 & 1, lane >> 2 & 1} * kOctantSamples;
-  scalar::FieldFloor<Field> floor{Cube::at(sampleAt(octant), kOctantSamples)};
-  nearby.forEach(floor, lane / kOctants, kWarpLanes / kOctants);
-  floor.height = warpSum(floor.height, kOctants);
-  floor.slope = {warpSum(floor.slope.x, kOctants), warpSum(floor.slope.y, kOctants),
-                 warpSum(floor.slope.z, kOctants)};
-  const scalar::Interval values = floor.values();
-  return setting.lattice.mayCross(first, kBrickSamples,
-                                  __any_sync(kAllLanes, values.mayBeInside(setting.level)),
-                                  __any_sync(kAllLanes, values.mayBeOutside(setting.level)));
-}
 
 /// Two columns with the same x in each lane, so one ballot is half a layer.
 template <class Field>
@@ -38,9 +18,9 @@ struct ColumnPair {
   }
 };
 
-template <class Field>
-__device__ __forceinline__ Bits evaluateOwnLayer(const Setting& setting, Nearby<Field>& nearby,
-                                                 Int3 first) {
+template <class Field, class List>
+__device__ __forceinline__ Bits evaluateOwnLayer(const Setting& setting,
+                                                 Nearby<Field, List>& nearby, Int3 first) {
   const Int3 column = setting.lattice.inField(first) +
                       Int3{laneIndex() % kBrickSamples, laneIndex() / kBrickSamples, 0};
   ColumnPair<Field> pair{{{sampleAt(column)}, {sampleAt(column + Int3{0, kBrickSamples / 2, 0})}}};
@@ -55,31 +35,39 @@ __device__ __forceinline__ Bits evaluateOwnLayer(const Setting& setting, Nearby<
         __ballot_sync(kAllLanes, scalar::holds(setting.level, pair.halves[1].values[z]));
     if (z == ownLayer()) own = low | high << 32;
   }
-  if (setting.lattice.hasCube(first, kBrickSamples)) return own;
-  return own & samplesInGrid(setting.lattice, first, ownLayer());
+  return own;
 }
 
-template <class Field>
-__global__ void __launch_bounds__(kThreads)
+template <class Field, class List>
+__global__ void __launch_bounds__(kThreads, List::kHoldsAll ? 8 : 6)
     classifyFieldKernel(Setting setting, Surface surface, FieldView<Field> field, Turn turn) {
-  __shared__ NearbyList lists[kWarps];
+  followLastKernel();
+  assumeSuited<List>(setting.lattice, field);
+  __shared__ List lists[kWarps];
+  List& list = ofThisWarp(lists);
   const Lattice& lattice = setting.lattice;
-  const std::uint32_t slots = surface.usableSlots(surface.counters);
-  for (std::uint32_t slot = firstItem(turn); slot < slots; slot += itemStride(turn)) {
-    Brick& brick = surface.bricks[slot];
-    const Int3 at = brick.at;
+  classifyBricks(lattice, surface, turn, [&](Int3 at) -> Bits {
     const Int3 first = lattice.firstSample(at);
-    Nearby<Field> nearby = nearBrick(lattice, field, at, lists[warpIndex()]);
+    Nearby<Field, List> nearby = nearBrick(lattice, field, at, list);
     // A brick that is all inside has no surface, just like one that is all outside.
-    const bool crossed = !nearby.isCrowded() || octantsMayCross(setting, nearby, first);
-    fillSlot(lattice, at, crossed ? evaluateOwnLayer(setting, nearby, first) : 0,
-             laneIndex() < kBrickSamples ? &brick : nullptr);
-  }
+    if (!List::kHoldsAll && nearby.size() >= kElementsForOctants &&
+        !mayCrossBrick(setting, first, boundOwnOctant(nearby, lattice.inField(first)))) {
+      return 0;
+    }
+    return evaluateOwnLayer(setting, nearby, first);
+  });
 }
 
 template <class Field>
 void classifyField(const Run& run, const FieldView<Field>& field, Turn turn) {
-  launchOverSlots("evaluate the field", classifyFieldKernel<Field>, run, turn, field, turn);
+  if constexpr (std::is_same_v<Field, CubicBalls>) {
+    if (field.is_crowd) return classifyCrowd(run, field, turn);
+  }
+  launchOverSlots("evaluate the field",
+                  ShortList::suits(run.setting.lattice, field)
+                      ? classifyFieldKernel<Field, ShortList>
+                      : classifyFieldKernel<Field, NearbyList>,
+                  run, turn, field, turn);
 }
 
 void classifyField(const Run& run, const FieldView<SolidField>& solids, Turn turn) {

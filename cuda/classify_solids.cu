@@ -2,6 +2,7 @@
 // with a warp for a brick: see core/octets.hpp. Bounding and evaluating are two kernels, because as
 // one they overflow the instruction cache. Bricks differ much in cost, so a thread block is one
 // warp.
+#include "cuda/launch.cuh"
 #include "cuda/slots.cuh"
 #include "cuda/solid_list.cuh"
 
@@ -60,6 +61,7 @@ __device__ __forceinline__ scalar::Triple octetAt(int octet) {
 
 __global__ void __launch_bounds__(kWarpLanes, kResidentLoneWarps)
     boundOctetsKernel(Setting setting, Surface surface, FieldView<SolidField> solids, Turn turn) {
+  followLastKernel();
   __shared__ Record record;
   const Lattice& lattice = setting.lattice;
   const std::uint32_t slots = surface.usableSlots(surface.counters);
@@ -131,6 +133,7 @@ __device__ __forceinline__ void evaluate(const Setting& setting, const Step* ste
 __global__ void __launch_bounds__(kWarpLanes, kResidentLoneWarps)
     evaluateOctetsKernel(Setting setting, Surface surface, FieldView<SolidField> solids,
                          Turn turn) {
+  followLastKernel();
   __shared__ Octets octets;
   const Lattice& lattice = setting.lattice;
   const std::uint32_t slots = surface.usableSlots(surface.counters);

@@ -1,10 +1,9 @@
-// Cuts the bricks that the surface crosses out of a volume's bits, with a warp for each block.
+// Cuts the bricks that the surface crosses out of a volume's bits, a block at a time.
+#include "cuda/launch.cuh"
 #include "cuda/slots.cuh"
 
 namespace metamarch::gpu {
 namespace {
-
-constexpr int kBricksAtOnce = kWarpLanes / kBrickSamples;
 
 /// A block's inside bits by z and y. The extra word spreads a brick's layers over the banks.
 using BlockRows = std::uint32_t[kBlockSamples][kWarpLanes + 1];
@@ -72,38 +71,82 @@ __device__ __forceinline__ Bits cutOwnLayer(const BlockRows& rows, int brick) {
   return four_rows(0) | Bits{four_rows(4)} << 32;
 }
 
-__global__ void __launch_bounds__(kThreads)
-    classifyVolumeKernel(Setting setting, Surface surface, BitGrid grid) {
-  __shared__ BlockRows shared_rows[kWarps];
-  const Lattice& lattice = setting.lattice;
-  const std::uint32_t index = warpInGrid();
-  if (index >= lattice.blockCount()) return;
+/// A block's rows, and the bricks in it that the surface crosses.
+struct Found {
+  BlockRows rows;
+  Int3 block;
+  Bits bricks;
+  std::uint32_t first_slot;
+};
+
+/// Gives slots to the bricks of a block. Returns false if that leaves none to fill.
+__device__ __forceinline__ bool findBricks(const Lattice& lattice, const Surface& surface,
+                                           const BitGrid& grid, std::uint32_t index, Found& found) {
   const Int3 block = lattice.blockAt(index);
   const int y = min(laneIndex(), kBlockCells);
   const Int3 first = lattice.firstSample(brickAt(block, 0)) + Int3{0, y, 0};
-
   std::uint32_t rows[kBlockSamples];
+  followLastKernel();
   readRows(grid, lattice.dims, first, rows);
   const Bits bricks = findMixedBricks(lattice, first, y, rows);
   const std::uint32_t first_slot = takeSlots(surface, index, bricks);
-  const int count = countBits(bricks);
-  if (count == 0 || first_slot + count > surface.capacity) return;
-
+  if (bricks == 0 || first_slot + countBits(bricks) > surface.capacity) return false;
 #pragma unroll
-  for (int z = 0; z < kBlockSamples; ++z) shared_rows[warpIndex()][z][laneIndex()] = rows[z];
-  __syncwarp();
-  for (int done = 0; done < count; done += kBricksAtOnce) {
+  for (int z = 0; z < kBlockSamples; ++z) found.rows[z][laneIndex()] = rows[z];
+  if (laneIndex() == 0) {
+    found.block = block;
+    found.bricks = bricks;
+    found.first_slot = first_slot;
+  }
+  return true;
+}
+
+/// Fills the slots from number `from` of the block's, four at a time with this `step`.
+__device__ __forceinline__ void fillSlots(const Lattice& lattice, const Surface& surface,
+                                          const Found& found, int from, int step) {
+  const int count = countBits(found.bricks);
+  for (int done = from; done < count; done += step) {
     const int n = done + laneIndex() / kBrickSamples;
-    const int brick = nthBit(bricks, min(n, count - 1));
-    fillSlot(lattice, brickAt(block, brick), cutOwnLayer(shared_rows[warpIndex()], brick),
-             n < count ? &surface.bricks[first_slot + n] : nullptr);
+    const int brick = nthBit(found.bricks, min(n, count - 1));
+    fillSlot(lattice, brickAt(found.block, brick), cutOwnLayer(found.rows, brick),
+             n < count ? &surface.bricks[found.first_slot + n] : nullptr);
+  }
+}
+
+/// A thread block takes `Blocks` of the lattice's. A warp reads each, and then all the warps share
+/// out their bricks, since one may have 64 and the next none.
+template <int Blocks, int Warps>
+__global__ void __launch_bounds__(Warps* kWarpLanes)
+    classifyVolumeKernel(Setting setting, Surface surface, BitGrid grid) {
+  __shared__ Found found[Blocks];
+  setting.lattice.listed = {};
+  const Lattice& lattice = setting.lattice;
+  const int warp = sameInWarp(warpIndex());
+  const std::uint32_t index = blockIdx.x * Blocks + warp;
+  if (warp < Blocks) {
+    const bool any =
+        index < lattice.blockCount() && findBricks(lattice, surface, grid, index, found[warp]);
+    if (!any && laneIndex() == 0) found[warp].bricks = 0;
+  }
+  __syncthreads();
+#pragma unroll 1
+  for (int i = 0; i < Blocks; ++i) {
+    fillSlots(lattice, surface, found[i], (warp + i) % Warps * kBricksAtOnce,
+              Warps * kBricksAtOnce);
   }
 }
 
 }  // namespace
 
 void classify(const Run& run, const VolumeView& volume) {
-  launchOverBlocks("classify the volume", classifyVolumeKernel, run, Turn{}, volume.bits);
+  const std::uint32_t blocks = run.setting.lattice.blockCount();
+  const auto launch = [&](auto kernel, int each, int warps) {
+    launchChained("classify the volume", kernel, blocksFor(blocks, each), warps * kWarpLanes, run,
+                  run.setting, run.surface, volume.bits);
+  };
+  // A small grid cannot fill the GPU, so each of its blocks gets enough warps for all 64 bricks.
+  if (blocks <= 2U * run.multiprocessors) return launch(classifyVolumeKernel<1, 16>, 1, 16);
+  launch(classifyVolumeKernel<kWarps, kWarps>, kWarps, kWarps);
 }
 
 }  // namespace metamarch::gpu

@@ -1,6 +1,6 @@
 // Launches a cloud's stages, with a warp or a thread for each item.
 #include "cuda/gpu_processor.hpp"
-#include "cuda/warp.cuh"
+#include "cuda/launch.cuh"
 
 namespace metamarch::gpu {
 namespace {
@@ -32,6 +32,7 @@ constexpr int kItemsInBlock = 128;
 template <class Stage>
 __global__ void __launch_bounds__(kTeamsInBlock* kWarpLanes)
     cloudTeamKernel(const __grid_constant__ Stage stage, Index first, Index end) {
+  followLastKernel();
   __shared__ typename Stage::Scratch scratch[kTeamsInBlock];
   CloudWarp team;
   const Index item = first + warpInGrid<kTeamsInBlock>();
@@ -41,6 +42,7 @@ __global__ void __launch_bounds__(kTeamsInBlock* kWarpLanes)
 template <class Stage>
 __global__ void __launch_bounds__(kItemsInBlock)
     cloudItemKernel(const __grid_constant__ Stage stage, Index first, Index end) {
+  followLastKernel();
   const Index item = first + blockIdx.x * kItemsInBlock + threadIdx.x;
   if (item < end) stage(item);
 }
@@ -51,11 +53,11 @@ void GpuProcessor::forRange(const cloud::Stage& stage, Index first, Index end) {
   constexpr const char* kAction = "find the particles' surface";
   const auto run = [&]<class Stage>(const Stage& which) {
     if constexpr (cloud::ForTeams<Stage>) {
-      launch(kAction, cloudTeamKernel<Stage>, blocksFor(end - first, kTeamsInBlock),
-             kTeamsInBlock * kWarpLanes, stream_, which, first, end);
+      launchChained(kAction, cloudTeamKernel<Stage>, blocksFor(end - first, kTeamsInBlock),
+                    kTeamsInBlock * kWarpLanes, queue_, which, first, end);
     } else {
-      launch(kAction, cloudItemKernel<Stage>, blocksFor(end - first, kItemsInBlock), kItemsInBlock,
-             stream_, which, first, end);
+      launchChained(kAction, cloudItemKernel<Stage>, blocksFor(end - first, kItemsInBlock),
+                    kItemsInBlock, queue_, which, first, end);
     }
   };
   std::visit(run, stage);

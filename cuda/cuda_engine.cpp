@@ -46,10 +46,7 @@ class StageClock {
 class CudaEngine final : public Engine, GpuProcessor {
  public:
   explicit CudaEngine(const MesherOptions& options)
-      : time_stages_(options.time_stages), clock_(options.time_stages), staged_(options.threads) {
-    check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device_),
-          "query the device");
-  }
+      : time_stages_(options.time_stages), clock_(options.time_stages), staged_(options.threads) {}
 
   ParticleArrays adopt(const Particles& particles, cudaStream_t stream) override {
     const DeviceScope scope(device_);
@@ -64,7 +61,8 @@ class CudaEngine final : public Engine, GpuProcessor {
 
   ParticleExtent measure(const ParticleArrays& particles, cudaStream_t stream) override {
     const DeviceScope scope(device_);
-    return measureParticles(particles, extents_, stream);
+    setStream(stream);
+    return measureParticles(particles, extents_, queue());
   }
 
   void run(const Job& planned, cudaStream_t stream, const Progress& whole, MeshOutput& output,
@@ -149,23 +147,22 @@ class CudaEngine final : public Engine, GpuProcessor {
   PrunedTape prunedTape() const override { return field_.prunedTape(); }
 
   VolumeSource resident(const VolumeSource& volume, Int3 dims) override {
-    return volume_.whole(volume, dims, stream());
+    return volume_.whole(volume, dims, queue().stream);
   }
 
   Run start(const Job& job) {
-    const Run run{job.setting, surfaceFor(job.setting.lattice, kFirstSlots), stream(),
-                  multiprocessors_};
+    const Run run{queue(), job.setting, surfaceFor(job.setting.lattice, kFirstSlots)};
     clock_.mark(StageClock::kStart, run);
     return run;
   }
 
-  template <class Queue>
-  void untilSlotsSuffice(Run& run, const Queue& queue) {
-    queue();
+  template <class Stages>
+  void untilSlotsSuffice(Run& run, const Stages& stages) {
+    stages();
     wait(run.stream, "run the mesher");
     if (report_->slots <= run.surface.capacity) return;
     run.surface = surfaceFor(run.setting.lattice, report_->slots);
-    queue();
+    stages();
     wait(run.stream, "run the mesher");
   }
 
@@ -210,7 +207,6 @@ class CudaEngine final : public Engine, GpuProcessor {
   }
 
   int device_ = currentDevice();
-  int multiprocessors_ = 0;
   bool time_stages_;
   StageClock clock_;
   Stream side_ = makeUrgentStream();

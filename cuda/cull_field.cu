@@ -1,5 +1,6 @@
 // Finds the bricks that a field's surface may cross, with a warp for each block: from bounds over
 // the whole block, and then over each of its bricks.
+#include "cuda/launch.cuh"
 #include "cuda/nearby.cuh"
 #include "cuda/slots.cuh"
 
@@ -36,7 +37,7 @@ __device__ __forceinline__ Bits findBricks(const Setting& setting, const FieldVi
                          {Cube::at(sampleAt(lattice.inField(firsts[1])), kBrickSamples)}}};
 
   const Candidates candidates(field, index);
-  const bool crowded = candidates.entries != nullptr && candidates.count >= kCrowdedBin;
+  const bool crowded = candidates.isBinned() && candidates.end - candidates.first >= kCrowdedBin;
   if (!crowded) {
     const Int3 first = lattice.firstSample(brickAt(block, 0));
     Nearby<Field> nearby(field, candidates, lattice.inField(first), kBlockSamples, list);
@@ -74,12 +75,13 @@ __device__ __forceinline__ void giveSlots(const Lattice& lattice, const Surface&
 template <class Field>
 __global__ void __launch_bounds__(kThreads)
     cullFieldKernel(Setting setting, Surface surface, FieldView<Field> field, Turn turn) {
+  followLastKernel();
   __shared__ NearbyList lists[kWarps];
   const std::uint32_t index = firstItem(turn);
   if (index >= setting.lattice.blockCount()) return;
   const Int3 block = setting.lattice.blockAt(index);
   giveSlots(setting.lattice, surface, index,
-            findBricks(setting, field, index, block, lists[warpIndex()]));
+            findBricks(setting, field, index, block, ofThisWarp(lists)));
 }
 
 /// For solids, pruning has found the bricks. One with a long list takes many times as long as most,
@@ -87,6 +89,7 @@ __global__ void __launch_bounds__(kThreads)
 /// the grid takes lists half as long as the row before, which starts earlier.
 __global__ void __launch_bounds__(kThreads)
     cullSolidsKernel(Setting setting, Surface surface, const PrunedNode* blocks) {
+  followLastKernel();
   const std::uint32_t index = warpInGrid();
   if (index >= setting.lattice.blockCount()) return;
   const int doublings = 32 - __clz(static_cast<int>(blocks[index].count / 16));
@@ -102,9 +105,9 @@ void cullField(const Run& run, const FieldView<Field>& field, Turn turn) {
 void cullField(const Run& run, const FieldView<SolidField>& solids, Turn turn) {
   constexpr unsigned kRows = 4;
   if (turn.index != 0) return;  // It is always quick.
-  launch("list the bricks", cullSolidsKernel,
-         dim3(blocksFor(run.setting.lattice.blockCount(), kWarps), kRows), kThreads, run.stream,
-         run.setting, run.surface, solids.blocks);
+  launchChained("list the bricks", cullSolidsKernel,
+                dim3(blocksFor(run.setting.lattice.blockCount(), kWarps), kRows), kThreads, run,
+                run.setting, run.surface, solids.blocks);
 }
 
 }  // namespace

@@ -6,6 +6,8 @@
 
 #include <type_traits>
 
+#include "cuda/launch.cuh"
+#include "cuda/runs.cuh"
 #include "cuda/team.cuh"
 #include "sheet/dual_write.hpp"
 
@@ -52,7 +54,7 @@ struct RareQueue {
 
 /// The edges of a patch's cells. Each lane loads one layer of one side.
 __device__ __forceinline__ void loadEdgeIndices(const sheet::SheetView& view,
-                                                const sheet::Patch& own, VertexIndices& indices) {
+                                                const sheet::Patch& own, EdgeRuns& indices) {
   const int side = laneIndex() / kBrickSamples;
   const int z = laneIndex() % kBrickSamples;
   const bool above = z == kBrickCells;
@@ -60,23 +62,23 @@ __device__ __forceinline__ void loadEdgeIndices(const sheet::SheetView& view,
       own.around[sheet::kOwnSide + (side & 1) + 3 * (side >> 1) + (above ? 9 : 0)];
   const sheet::Patch& patch = view.patches[index];
   const int run = above ? 0 : 3 * z;
-  indices.setLayer(side, z, {{patch.runs[run], patch.runs[run + 1], patch.runs[run + 2]}, 0},
+  indices.setLayer(side, z, patch.runs + run,
                    static_cast<sheet::Index>(view.firsts[index].first) + patch.before[run]);
 }
 
 /// Returns false unless the cell is plain.
 __device__ __forceinline__ bool placePlainCell(const sheet::SheetView& view,
-                                               const sheet::Patch& patch,
-                                               const VertexIndices& indices, int id,
-                                               sheet::DualCell& cell, sheet::Shading& shading) {
+                                               const sheet::Patch& patch, const EdgeRuns& indices,
+                                               int id, sheet::DualCell& cell,
+                                               sheet::Shading& shading) {
   constexpr int kSlots = sheet::PlainLoop::kMostEdges;
   const sheet::PlainLoop loop = sheet::tables().plain_loops[patch.caseAt(id)];
   Hermite crossings[kSlots];
   std::uint32_t colors[kSlots] = {};
 #pragma unroll
   for (int slot = 0; slot < kSlots; ++slot) {
-    const int edge = id + loop.ids[slot];
-    const sheet::Index index = indices.at(VertexIndices::runOf(edge), edge & 63);
+    const sheet::Index index =
+        indices.vertexAt(EdgeRuns::withSides(id), EdgeRuns::stepTo(loop.ids[slot]));
     crossings[slot] = view.crossings[index];
     if (view.colors != nullptr) memcpy(&colors[slot], view.colors + index, sizeof(Color));
   }
@@ -108,7 +110,7 @@ __device__ __noinline__ inline int placeRareCell(const sheet::PlaceDual& stage,
 }
 
 __device__ __forceinline__ void runDual(const sheet::PlaceDual& stage, sheet::Index index) {
-  __shared__ VertexIndices indices;
+  __shared__ EdgeRuns indices;
   __shared__ std::uint16_t ids[kMostCellsInPatch];
   const sheet::Patch& patch = stage.sheet.patches[index];
   const int count = patch.cell_count;

@@ -27,9 +27,11 @@ void FieldPipeline::setField(const Run& run, const Element* elements, std::uint3
                              Falloff falloff) {
   const Lattice& lattice = run.setting.lattice;
   const bool binned = falloff == Falloff::kCubic && isWorthBinning(count, lattice);
-  const BinLists lists = binned ? bins_.fill(lattice, elements, count, run.stream) : BinLists{};
+  const BinLists lists = binned ? bins_.fill(lattice, elements, count, run) : BinLists{};
+  const bool is_crowd =
+      std::holds_alternative<ParticleSource>(job_->source) && count >= lattice.blockCount();
   field_ = visitFalloff<Element>(falloff, [&]<class Field>(Field) -> AnyField {
-    return FieldView<Field>{elements, count, lists};
+    return FieldView<Field>{elements, count, lists, is_crowd};
   });
   element_count_ = count;
   const double pairs = binned ? bins_.entryCount() : 1.0 * count * lattice.blockCount();
@@ -92,7 +94,7 @@ void FieldPipeline::survey(const Run& run) {
 }
 
 void FieldPipeline::classify(const Run& run) {
-  if (isLong()) slots_ = download(run.surface.counters, run.stream).slots;
+  if (isLong()) slots_ = run.download(run.surface.counters).slots;
   if (slots_ > run.surface.capacity) return;  // The survey will be repeated, with more.
   if (auto* solids = std::get_if<FieldView<SolidField>>(&field_)) {
     solids->bricks = solid_bricks_.reserve<SolidBrick>(run.surface.capacity);

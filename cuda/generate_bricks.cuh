@@ -2,33 +2,62 @@
 // the same map of the brick, and one warp's wait for samples overlaps another's index arithmetic.
 #pragma once
 
+#include "cuda/launch.cuh"
 #include "cuda/triangles.cuh"
 #include "cuda/vertices.cuh"
 
 namespace metamarch::gpu {
 
+/// Each kernel has a plain form, for the usual job, which overwrites the arguments that it
+/// knows with constants, so that the compiler drops what it has no use for. On an H100 that is 3 to
+/// 5% of its time.
+inline bool isPlain(const VertexArrays& out) {
+  return out.normals != nullptr && out.edges == nullptr && out.attribute == nullptr;
+}
+
+__device__ __forceinline__ void assumePlain(Output& out) {
+  __builtin_assume(out.triangles != nullptr);
+  __builtin_assume(out.vertices.positions != nullptr);
+  __builtin_assume(out.vertices.normals != nullptr);
+  out.vertices.edges = nullptr;
+  out.vertices.attribute = nullptr;
+  out.vertices.crossings = nullptr;
+}
+
+/// About as many as a large GPU runs at once.
+inline constexpr std::uint32_t kMostPairedWarps = 4096;
+
 struct WarpMemory {
   BrickMap map;
+  RunWalk::Order order;
   union {
     VertexStage stage;
     TriangleQueue queue;
   };
 };
 
-/// Generates the bricks that `is_wanted(at)`. `make_placer(at, slot)` gives what places their
-/// vertices.
-template <int Warps = kWarps, class IsWanted, class MakePlacer>
+/// Generates the bricks that `is_wanted(at)`. `place(at, slot, write)` must call `write` with what
+/// places their vertices.
+template <int Warps = kWarps, class IsWanted, class Place>
 __device__ __forceinline__ void generateBricks(const Setting& setting, const Surface& surface,
                                                Turn turn, const Output& out, IsWanted is_wanted,
-                                               MakePlacer make_placer) {
+                                               Place place) {
   __shared__ WarpMemory memories[Warps];
-  WarpMemory& memory = memories[warpIndex<Warps>()];
+  WarpMemory& memory = ofThisWarp(memories);
   const Lattice& lattice = setting.lattice;
+  followLastKernel();
   const Counts<std::uint64_t> total = surface.scanned->total;
   if (total.vertices > out.capacity.vertices || total.triangles > out.capacity.triangles) return;
 
   const std::uint32_t slots = surface.usableSlots(surface.scanned);
-  for (std::uint32_t slot = firstItem<Warps>(turn); slot < slots; slot += itemStride<Warps>(turn)) {
+  // With warps to spare, one writes a brick's triangles while another writes its vertices.
+  const std::uint32_t first = firstItem<Warps>(turn);
+  const bool paired =
+      turn.count == 1 && slots <= min(itemStride<Warps>(turn), kMostPairedWarps) / 2;
+  const bool takes_triangles = out.triangles != nullptr && (!paired || first % 2 == 0);
+  const bool takes_vertices = !paired || first % 2 != 0;
+  for (std::uint32_t slot = paired ? first / 2 : first; slot < slots;
+       slot += itemStride<Warps>(turn)) {
     const Brick& brick = surface.bricks[slot];
     const Int3 at = brick.at;
     const Counts<std::uint16_t> counts = brick.counts;
@@ -38,13 +67,15 @@ __device__ __forceinline__ void generateBricks(const Setting& setting, const Sur
         brick.first.triangles;
 
     memory.map.load(lattice, surface, at);
-    if (out.triangles != nullptr) {
-      writeTriangles(memory.map, setting.placement.mirrored, memory.queue,
+    if (takes_triangles) {
+      writeTriangles(memory.map, setting.placement.mirrored, memory.order, memory.queue,
                      out.triangles + first_triangle);
     }
-    if (counts.vertices == 0) continue;
-    auto placer = make_placer(at, slot);
-    writeVertices(setting, memory.map, lattice.firstSample(at), placer, memory.stage, out.vertices);
+    if (counts.vertices == 0 || !takes_vertices) continue;
+    place(at, slot, [&](auto placer) {
+      writeVertices(setting, memory.map, lattice.firstSample(at), counts.vertices, placer,
+                    memory.order, memory.stage, out.vertices);
+    });
   }
 }
 

@@ -1,5 +1,6 @@
 // Writes the mesh of solids, or their crossings. It is compiled with options of its own.
 #include "cuda/generate_bricks.cuh"
+#include "cuda/launch.cuh"
 #include "cuda/solid_list.cuh"
 #include "cuda/team.cuh"
 
@@ -10,9 +11,10 @@ __global__ void __launch_bounds__(kWarpLanes, kResidentLoneWarps)
     generateSolidsKernel(Setting setting, Surface surface, FieldView<SolidField> solids, Turn turn,
                          Output out) {
   const auto always = [](Int3) { return true; };
-  generateBricks<1>(setting, surface, turn, out, always, [&](Int3 at, std::uint32_t slot) {
-    return FieldPlacer<SolidField, true>{{setting.lattice, solids, at, slot}};
-  });
+  generateBricks<1>(setting, surface, turn, out, always,
+                    [&](Int3 at, std::uint32_t slot, auto write) {
+                      write(FieldPlacer<SolidField, true>{{setting.lattice, solids, at, slot}});
+                    });
 }
 
 /// Lists the ids of a brick's crossed edges, in order. Each lane takes a layer's along one axis.
@@ -39,6 +41,7 @@ __device__ __forceinline__ void listEdges(const Lattice& lattice, Int3 first, co
 __global__ void __launch_bounds__(kWarpLanes, kResidentLoneWarps)
     solidCrossingsKernel(Setting setting, Surface surface, FieldView<SolidField> solids, Turn turn,
                          Hermite* crossings, Color* colors) {
+  followLastKernel();
   __shared__ std::uint16_t ids[sheet::kMostInPatch];
   const Lattice& lattice = setting.lattice;
   const std::uint32_t slots = surface.usableSlots(surface.scanned);

@@ -2,14 +2,13 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
-#include <cstring>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 #include <functional>
 
 #include "cuda/gpu_processor.hpp"
+#include "cuda/launch.cuh"
 #include "cuda/scratch.cuh"
-#include "cuda/warp.cuh"
 
 namespace metamarch::gpu {
 namespace {
@@ -41,6 +40,7 @@ __global__ void countUpKernel(Index* indices, Index count) {
 
 __global__ void __launch_bounds__(kThreads)
     seedsKernel(Setting setting, Surface surface, sheet::Seed* seeds, sheet::BlockSeeds* blocks) {
+  followLastKernel();
   const std::uint32_t index = warpInGrid();
   if (index >= setting.lattice.blockCount()) return;
   const Block block = surface.blocks[index];
@@ -71,15 +71,11 @@ std::unique_ptr<sheet::Buffer> GpuProcessor::makeBuffer() {
 }
 
 void GpuProcessor::toHost(const void* from, void* to, std::size_t bytes) {
-  const bool small = bytes <= sizeof(Tally);
-  check(cudaMemcpyAsync(small ? total_.get() : to, from, bytes, cudaMemcpyDeviceToHost, stream_),
-        "finish the mesh");
-  finish();
-  if (small) std::memcpy(to, total_.get(), bytes);
+  queue_.download(from, to, bytes);
 }
 
 void GpuProcessor::fromHost(const void* from, void* to, std::size_t bytes) {
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream_), "finish the mesh");
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, queue_.stream), "finish the mesh");
 }
 
 void GpuProcessor::scan(Tally* items, std::size_t count) {
@@ -87,7 +83,7 @@ void GpuProcessor::scan(Tally* items, std::size_t count) {
                                                       ItemOrZero{items, static_cast<Index>(count)});
   runWithScratch("scan the counts", scratch_, [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceScan::ExclusiveScan(scratch, bytes, padded, items, std::plus<>{}, Tally{},
-                                          static_cast<int>(count + 1), stream_);
+                                          static_cast<int>(count + 1), queue_.stream);
   });
 }
 
@@ -95,15 +91,16 @@ void GpuProcessor::sort(const Key* keys, Index count, int bits, Key* sorted, Ind
   constexpr const char* kAction = "sort the keys";
   if (count == 0) return;
   Index* indices = indices_.reserve<Index>(count);
-  launch(kAction, countUpKernel, blocksFor(count, kThreads), kThreads, stream_, indices, count);
+  launch(kAction, countUpKernel, blocksFor(count, kThreads), kThreads, queue_.stream, indices,
+         count);
   runWithScratch(kAction, scratch_, [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, sorted, indices, order,
-                                           static_cast<int>(count), 0, bits, stream_);
+                                           static_cast<int>(count), 0, bits, queue_.stream);
   });
 }
 
 void GpuProcessor::finish() {
-  wait(stream_, "finish the mesh");
+  wait(queue_.stream, "finish the mesh");
 }
 
 }  // namespace metamarch::gpu

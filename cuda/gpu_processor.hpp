@@ -22,14 +22,14 @@ class GpuProcessor : public cloud::Processor {
 
  protected:
   /// For all later work.
-  void setStream(cudaStream_t stream) { stream_ = stream; }
-  cudaStream_t stream() const { return stream_; }
+  void setStream(cudaStream_t stream) { queue_.stream = stream; }
+  const Queue& queue() const { return queue_; }
 
   std::size_t scratchBytes() const { return scratch_.bytes() + indices_.bytes(); }
 
  private:
-  cudaStream_t stream_ = nullptr;
-  Pinned<sheet::Tally> total_ = makePinned<sheet::Tally>();  ///< A copy to it is quicker.
+  Pinned<Mailbox> mailbox_ = makePinned<Mailbox>();
+  Queue queue_ = Queue::here(mailbox_.get());
   DeviceBuffer scratch_;
   DeviceBuffer indices_;
 };

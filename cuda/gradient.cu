@@ -1,6 +1,6 @@
 // Scatters the vertices' gradients to a volume's samples, with a thread for each vertex.
 #include "core/gradient.hpp"
-#include "cuda/warp.cuh"
+#include "cuda/launch.cuh"
 #include "plan/gpu.hpp"
 
 namespace metamarch::gpu {

@@ -9,106 +9,161 @@ namespace metamarch::gpu {
 /// A warp's shared memory for Nearby. If more elements reach the cube, each pass over them gathers
 /// them again, a listful at a time.
 struct NearbyList {
-  static constexpr int kCapacity = 384;
+  static constexpr int kCapacity = 256;
+  static constexpr bool kHoldsAll = false;
   std::uint32_t indices[kCapacity];
+
+  template <class Element>
+  __device__ __forceinline__ void keep(int place, std::uint32_t index, const Element&) {
+    indices[place] = index;
+  }
+
+  template <class Element>
+  __device__ __forceinline__ Element at(int place, const Element* elements) const {
+    return elements[indices[place]];
+  }
 };
+
+/// For the usual scene, which has no bins and few elements. Kernels that know it are much leaner.
+struct ShortList : NearbyList {
+  static constexpr bool kHoldsAll = true;
+
+  template <class Field>
+  static bool suits(const Lattice& lattice, const FieldView<Field>& field) {
+    return !lattice.isListed() && field.bins.starts == nullptr &&
+           (!Field::kBounded || field.count <= kCapacity);
+  }
+};
+
+/// Tells the compiler what a kernel with this kind of list may take for granted.
+template <class List, class Field>
+__device__ __forceinline__ void assumeSuited(Lattice& lattice, FieldView<Field>& field) {
+  if constexpr (List::kHoldsAll) {
+    lattice.listed = {};
+    field.bins = {};
+  }
+}
 
 /// The entries of a block's bin, or all the elements if there are no bins.
 struct Candidates {
-  const std::uint32_t* entries = nullptr;
-  const std::uint32_t* keys = nullptr;
-  std::uint32_t count;
-  std::uint32_t miss_bits = 0;  ///< An entry with any of these in its key is passed over.
+  BinLists bins{};
+  std::uint32_t first = 0;
+  std::uint32_t end;
+  int brick = -1;  ///< If it is one of the block's, entries that miss it are passed over.
 
   template <class Field>
   __device__ __forceinline__ Candidates(const FieldView<Field>& field, std::uint32_t block)
-      : count(field.count) {
+      : end(field.count) {
     if (!Field::kBounded || field.bins.starts == nullptr) return;
-    const std::uint32_t start = field.bins.starts[block];
-    entries = field.bins.entries + start;
-    keys = field.bins.keys + start;
-    count = field.bins.starts[block + 1] - start;
+    bins = field.bins;
+    first = bins.starts[block];
+    end = bins.starts[block + 1];
+  }
+
+  __device__ __forceinline__ bool isBinned() const { return bins.starts != nullptr; }
+
+  /// Appends binned entries from `cursor` on to a list, and moves the cursor past them. Each lane
+  /// takes 32. The list must have room for that many.
+  template <int Capacity>
+  __device__ __forceinline__ int shortlist(std::uint32_t& cursor, std::uint32_t (&list)[Capacity],
+                                           int size) const {
+    const std::uint32_t word = cursor / 32 + laneIndex();
+    unsigned kept = 0;
+    if (32 * word < end) {
+      kept = ~0U >> 32 - min(end - 32 * word, 32U) & ~0U << (laneIndex() == 0 ? cursor % 32 : 0);
+      if (brick >= 0) kept &= ~bins.missing(brick, word);
+    }
+    const int up_to_here = size + sumUpToLane(__popc(kept));
+    const int lanes = __popc(__ballot_sync(kAllLanes, up_to_here <= Capacity));
+    std::uint32_t* to = list + up_to_here;
+    for (kept = laneIndex() < lanes ? kept : 0; kept != 0;) {
+      const int bit = highestBit(kept);
+      *--to = 32 * word + bit;
+      kept ^= 1U << bit;
+    }
+    cursor = (cursor / 32 + lanes) * 32;
+    return __shfl_sync(kAllLanes, up_to_here, lanes - 1);
   }
 };
 
 /// All lanes must call each function together. The cube is in the field's coordinates.
-template <class Field>
+template <class Field, class List = NearbyList>
 class Nearby {
  public:
+  using Element = typename Field::Element;
+
   __device__ __forceinline__ Nearby(const FieldView<Field>& field, Candidates candidates,
-                                    Int3 first, int samples, NearbyList& list)
+                                    Int3 first, int samples, List& list)
       : elements_(field.elements),
         candidates_(candidates),
         cube_(scalar::Cube::at(scalar::sampleAt(first), samples)),
         list_(list) {
-    if constexpr (Field::kBounded) all_listed_ = gather(0) >= candidates.count;
+    if constexpr (Field::kBounded) all_listed_ = gather(candidates.first) >= candidates.end;
   }
 
-  __device__ __forceinline__ bool isCrowded() const { return size_ >= kElementsForOctants; }
+  __device__ __forceinline__ int size() const { return size_; }
+  __device__ __forceinline__ bool allListed() const { return List::kHoldsAll || all_listed_; }
+  __device__ __forceinline__ List& list() const { return list_; }
+  __device__ __forceinline__ Element at(int place) const { return list_.at(place, elements_); }
+
+  /// Calls `visit()` with each listful in the list.
+  template <class Visit>
+  __device__ __forceinline__ void forEachListful(const Visit& visit) {
+    std::uint32_t cursor = candidates_.first;
+    do {
+      if (!allListed()) cursor = gather(cursor);
+      visit();
+    } while (!allListed() && cursor < candidates_.end);
+  }
 
   /// Hands `sum` the elements, or every `stride`th from `first` if lanes share them out.
   template <class Sum>
   __device__ __forceinline__ void forEach(Sum& sum, int first = 0, int stride = 1) {
     if constexpr (Field::kBounded) {
-      std::uint32_t cursor = 0;
-      do {
-        if (!all_listed_) cursor = gather(cursor);
+      forEachListful([&] {
 #pragma unroll 2
-        for (int i = first; i < size_; i += stride) sum(Element(elements_[list_.indices[i]]));
-      } while (!all_listed_ && cursor < candidates_.count);
+        for (int i = first; i < size_; i += stride) sum(at(i));
+      });
     } else {
 #pragma unroll 2
-      for (std::uint32_t i = first; i < candidates_.count; i += stride) sum(Element(elements_[i]));
+      for (std::uint32_t i = first; i < candidates_.end; i += stride) sum(Element(elements_[i]));
     }
   }
 
  private:
-  using Element = typename Field::Element;
-
-  /// Candidates whose keys are read at once, so that their latencies overlap.
-  static constexpr int kTile = 4 * kWarpLanes;
-
   __device__ __forceinline__ bool hasMore(std::uint32_t cursor, int size) const {
-    return cursor < candidates_.count && size <= NearbyList::kCapacity - kTile;
+    return cursor < candidates_.end && (List::kHoldsAll || size <= List::kCapacity - kWarpLanes);
   }
 
-  /// Appends the values of the lanes that want theirs kept, and returns the new size.
-  __device__ __forceinline__ int append(int size, bool keep, std::uint32_t value) {
-    const unsigned ballot = __ballot_sync(kAllLanes, keep);
-    if (keep) list_.indices[size + votesBefore(ballot)] = value;
-    return size + __popc(ballot);
-  }
-
-  __device__ __forceinline__ void appendIfReaching(bool real, std::uint32_t index) {
-    const bool reaches = scalar::reaches(Element(elements_[index]), cube_);
+  __device__ __forceinline__ void appendIfReaching(bool real, std::uint32_t index,
+                                                   const Element& element) {
+    const bool reaches = real & scalar::reaches(element, cube_);
+    const unsigned ballot = __ballot_sync(kAllLanes, reaches);
     __syncwarp();
-    size_ = append(size_, real && reaches, index);
+    if (reaches) list_.keep(size_ + votesBefore(ballot), index, element);
+    size_ += __popc(ballot);
   }
 
-  /// Shortlists binned candidates by their keys, which are consecutive in memory, and only then
-  /// fetches the few elements that are left.
-  __device__ __forceinline__ std::uint32_t gatherFromBin(std::uint32_t cursor) {
+  /// Shortlists entries by the bricks that they miss, and only then fetches the few elements left.
+  __device__ __forceinline__ void gatherFromBin(std::uint32_t& cursor) {
+    // So many warps' worth are fetched at once, so that their latencies overlap.
+    constexpr int kAtOnce = sizeof(Element) <= sizeof(Ball) ? 2 : 1;
     int end = size_;
-    for (; hasMore(cursor, end); cursor += kTile) {
-      bool kept[kTile / kWarpLanes];
-#pragma unroll
-      for (int i = 0; i < kTile / kWarpLanes; ++i) {
-        const std::uint32_t entry = cursor + i * kWarpLanes + laneIndex();
-        const std::uint32_t key = __ldg(candidates_.keys + min(entry, candidates_.count - 1));
-        kept[i] = (entry < candidates_.count) & ((key & candidates_.miss_bits) == 0);
-      }
-#pragma unroll
-      for (int i = 0; i < kTile / kWarpLanes; ++i) {
-        end = append(end, kept[i], cursor + i * kWarpLanes + laneIndex());
-      }
-    }
+    while (hasMore(cursor, end)) end = candidates_.shortlist(cursor, list_.indices, end);
     __syncwarp();
-    for (int next = size_; next < end; next += kWarpLanes) {
-      const int i = next + laneIndex();
-      appendIfReaching(i < end, __ldg(candidates_.entries + list_.indices[min(i, end - 1)]));
+    for (int i = size_ + laneIndex(); i - laneIndex() < end; i += kAtOnce * kWarpLanes) {
+      std::uint32_t indices[kAtOnce];
+      Element elements[kAtOnce];
+#pragma unroll
+      for (int n = 0; n < kAtOnce; ++n) {
+        indices[n] = candidates_.bins.entries[list_.indices[min(i + n * kWarpLanes, end - 1)]];
+        elements[n] = elements_[indices[n]];
+      }
+#pragma unroll
+      for (int n = 0; n < kAtOnce; ++n)
+        appendIfReaching(i + n * kWarpLanes < end, indices[n], elements[n]);
       __syncwarp();
     }
-    return cursor;
   }
 
   /// Fills the list from candidate `cursor` on, and returns where it stopped.
@@ -116,11 +171,11 @@ class Nearby {
     __syncwarp();
     size_ = 0;
     while (hasMore(cursor, size_)) {
-      if (candidates_.entries != nullptr) {
-        cursor = gatherFromBin(cursor);
+      if (candidates_.isBinned()) {
+        gatherFromBin(cursor);
       } else {
-        const std::uint32_t index = cursor + laneIndex();
-        appendIfReaching(index < candidates_.count, min(index, candidates_.count - 1));
+        const std::uint32_t index = min(cursor + laneIndex(), candidates_.end - 1);
+        appendIfReaching(cursor + laneIndex() < candidates_.end, index, Element(elements_[index]));
         cursor += kWarpLanes;
       }
     }
@@ -131,18 +186,18 @@ class Nearby {
   const Element* elements_;
   Candidates candidates_;
   scalar::Cube cube_;
-  NearbyList& list_;
+  List& list_;
   int size_ = 0;
   bool all_listed_ = true;
 };
 
 /// The elements that reach the brick at `at`.
-template <class Field>
-__device__ __forceinline__ Nearby<Field> nearBrick(const Lattice& lattice,
-                                                   const FieldView<Field>& field, Int3 at,
-                                                   NearbyList& list) {
+template <class Field, class List>
+__device__ __forceinline__ Nearby<Field, List> nearBrick(const Lattice& lattice,
+                                                         const FieldView<Field>& field, Int3 at,
+                                                         List& list) {
   Candidates candidates(field, lattice.blockIndex(blockOf(at)));
-  candidates.miss_bits = field.bins.missBits(at);
+  candidates.brick = indexInBlock(at);
   return {field, candidates, lattice.inField(lattice.firstSample(at)), kBrickSamples, list};
 }
 

@@ -10,10 +10,8 @@
 #include <cstring>
 #include <type_traits>
 
-#include "core/layout.hpp"
-#include "core/sample_type.hpp"
-#include "core/scalar.hpp"
-#include "cuda/warp.cuh"
+#include "cuda/launch.cuh"
+#include "cuda/pack.cuh"
 
 namespace metamarch::gpu {
 namespace {
@@ -49,35 +47,9 @@ __device__ __forceinline__ Quad<Sample> loadQuad(const Sample* row, int x, int w
   return quad;
 }
 
-/// Transposes an 8 x 8 matrix of nibbles held by 8 lanes, a row each.
-__device__ __forceinline__ std::uint32_t transposeNibbles(std::uint32_t row) {
-#pragma unroll
-  for (int step = 4; step > 0; step /= 2) {
-    const std::uint32_t low = step == 4 ? 0x0000FFFF : step == 2 ? 0x00FF00FF : 0x0F0F0F0F;
-    const std::uint32_t other = __shfl_xor_sync(kAllLanes, row, step);
-    row = (laneIndex() & step) == 0 ? (row & low) | (other & low) << 4 * step
-                                    : (row & ~low) | (other & ~low) >> 4 * step;
-  }
-  return row;
-}
-
-/// A slab as if it were the whole volume: `data` and `grid` start at its first sample.
-template <class Sample>
-struct Slab {
-  const Sample* data;
-  Int3 dims;
-  Int3 strides;
-  ValueOf<Sample> low;
-  ValueOf<Sample> high;
-  BitGrid grid;
-
-  __device__ __forceinline__ bool isInside(Sample sample) const {
-    return scalar::isInside<ValueOf<Sample>>(sample, low, high);
-  }
-};
-
 template <class Sample, bool Aligned>
 __global__ void __launch_bounds__(kThreads) packRowsKernel(Slab<Sample> slab) {
+  releaseNextKernel();
   const Int3 dims = slab.dims;
   const std::uint32_t tiles_x = (dims.x + kTileWidth - 1) / kTileWidth;
   const int x = warpInGrid() % tiles_x * kTileWidth + laneIndex() * kLaneSamples;
@@ -98,17 +70,14 @@ __global__ void __launch_bounds__(kThreads) packRowsKernel(Slab<Sample> slab) {
   for (int bit = 0; bit < kTileRows * kLaneSamples; ++bit) {
     if (slab.isInside(quads[bit / kLaneSamples].samples[bit % kLaneSamples])) nibbles |= 1U << bit;
   }
-  nibbles &= 0x11111111U * ((1U << clampInt(dims.x - x, 0, kLaneSamples)) - 1);
-
-  const std::uint32_t word = transposeNibbles(nibbles);
-  if ((x & ~31) < dims.x) {
-    slab.grid.words[slab.grid.index(x / 32, y + laneIndex() % kTileRows, z)] = word;
-  }
+  const std::uint32_t word = transpose<kLaneSamples>(nibbles);
+  if ((x & ~31) < dims.x) slab.store(x / 32, y + laneIndex() % kTileRows, z, word);
 }
 
 /// A thread block takes 32 x 8 x 128 samples, with a warp for each y.
 template <class Sample>
 __global__ void __launch_bounds__(kTileRows* kWarpLanes) packColumnsKernel(Slab<Sample> slab) {
+  releaseNextKernel();
   constexpr int kLoadsAtOnce = 8;
   // The spare words put a warp's reads, of 8 rows and 4 columns, in different banks.
   __shared__ uint4 tile[kTileRows][kWarpLanes + 1];
@@ -145,13 +114,14 @@ __global__ void __launch_bounds__(kTileRows* kWarpLanes) packColumnsKernel(Slab<
 
   const int y = threadIdx.x % kTileRows;
   for (int z = threadIdx.x / kTileRows; z < min(kTileWidth, dims.z - first.z); z += kWarpLanes) {
-    slab.grid.words[slab.grid.index(blockIdx.z, first.y + y, first.z + z)] =
-        reinterpret_cast<const std::uint32_t*>(tile[y])[z] & ~0U >> (32 - count);
+    slab.store(blockIdx.z, first.y + y, first.z + z,
+               reinterpret_cast<const std::uint32_t*>(tile[y])[z]);
   }
 }
 
 template <class Sample>
 __global__ void __launch_bounds__(kThreads) packWordsKernel(Slab<Sample> slab, bool z_is_faster) {
+  releaseNextKernel();
   const Int3 dims = slab.dims;
   const int fast = blockIdx.x * kThreads + threadIdx.x;
   const int slow = blockIdx.y;
@@ -170,50 +140,40 @@ __global__ void __launch_bounds__(kThreads) packWordsKernel(Slab<Sample> slab, b
   for (int i = 0; i < 32; ++i) {
     if (slab.isInside(samples[i])) word |= 1U << i;
   }
-  slab.grid.words[slab.grid.index(blockIdx.z, at.y, at.z)] = word & ~0U >> (32 - count);
+  slab.store(blockIdx.z, at.y, at.z, word);
 }
 
 template <class Sample>
-void pack(const Run& run, const VolumeView& volume) {
-  constexpr const char* kAction = "read the volume";
-  const auto [first, dims] = volume.slab;
-  const Int3 strides = volume.strides;
-  Slab<Sample> slab{static_cast<const Sample*>(volume.data) + sampleOffset(strides, first),
-                    dims,
-                    strides,
-                    static_cast<ValueOf<Sample>>(run.setting.level.low),
-                    static_cast<ValueOf<Sample>>(run.setting.level.high),
-                    volume.bits};
-  slab.grid.words += slab.grid.index(first.x / 32, first.y, first.z);
-
-  const auto has_whole_quads = [&](int length, int stride, int other_stride) {
-    return (length | stride | other_stride) % kLaneSamples == 0 &&
-           reinterpret_cast<std::uintptr_t>(slab.data) % sizeof(Chunk<Sample>) == 0;
-  };
-  if (strides.x != 1 && strides.z == 1 && has_whole_quads(dims.z, strides.x, strides.y)) {
+void pack(const Run& run, const Slab<Sample>& slab) {
+  const Int3 dims = slab.dims;
+  const Int3 strides = slab.strides;
+  if (strides.x != 1 && slab.hasWholeLoads(2, kLaneSamples)) {
     const dim3 blocks(blocksFor(dims.z, kTileWidth), blocksFor(dims.y, kTileRows),
                       blocksFor(dims.x, 32));
-    return launch(kAction, packColumnsKernel<Sample>, blocks, kTileRows * kWarpLanes, run.stream,
-                  slab);
+    return launch(kReadAction, packColumnsKernel<Sample>, blocks, kTileRows * kWarpLanes,
+                  run.stream, slab);
   }
   if (strides.x != 1) {
     const Int3 places = AxisOrder::of(strides).inverse().axes;
     const bool z_is_faster = places.z < places.y;
     const dim3 blocks(blocksFor(z_is_faster ? dims.z : dims.y, kThreads),
                       z_is_faster ? dims.y : dims.z, blocksFor(dims.x, 32));
-    return launch(kAction, packWordsKernel<Sample>, blocks, kThreads, run.stream, slab,
+    return launch(kReadAction, packWordsKernel<Sample>, blocks, kThreads, run.stream, slab,
                   z_is_faster);
   }
-  const bool aligned = has_whole_quads(dims.x, strides.y, strides.z);
+  const bool aligned = slab.hasWholeLoads(0, kLaneSamples);
   const unsigned tiles = blocksFor(dims.x, kTileWidth) * blocksFor(dims.y, kTileRows);
-  launch(kAction, aligned ? packRowsKernel<Sample, true> : packRowsKernel<Sample, false>,
+  launch(kReadAction, aligned ? packRowsKernel<Sample, true> : packRowsKernel<Sample, false>,
          dim3(blocksFor(tiles, kWarps), dims.z), kThreads, run.stream, slab);
 }
 
 }  // namespace
 
 void survey(const Run& run, const VolumeView& volume) {
-  visitSampleType(volume.type, [&](auto sample) { pack<decltype(sample)>(run, volume); });
+  if (packNarrow(run, volume)) return;
+  visitSampleType(volume.type, [&]<class Sample>(Sample) {
+    pack(run, Slab<Sample>::of(volume, run.setting.level));
+  });
 }
 
 }  // namespace metamarch::gpu

@@ -1,7 +1,7 @@
 #include <cub/block/block_reduce.cuh>
 
+#include "cuda/launch.cuh"
 #include "cuda/particles.hpp"
-#include "cuda/warp.cuh"
 
 namespace metamarch::gpu {
 namespace {
@@ -43,14 +43,15 @@ __global__ void ballsKernel(ParticleSource particles, Ball* balls) {
 }  // namespace
 
 ParticleExtent measureParticles(const ParticleArrays& particles, DeviceBuffer& scratch,
-                                cudaStream_t stream) {
+                                const Queue& queue) {
   constexpr const char* kAction = "measure the particles";
   constexpr std::uint32_t kParts = kParticleThreads;
   auto* parts = scratch.reserve<ParticleExtent>(kParts + 1);
-  launch(kAction, extentKernel<ParticleArrays>, kParts, kParticleThreads, stream, particles, parts);
-  launch(kAction, extentKernel<PartialExtents>, 1, kParticleThreads, stream,
+  launch(kAction, extentKernel<ParticleArrays>, kParts, kParticleThreads, queue.stream, particles,
+         parts);
+  launch(kAction, extentKernel<PartialExtents>, 1, kParticleThreads, queue.stream,
          PartialExtents{parts, kParts}, parts + kParts);
-  return download(parts + kParts, stream);
+  return queue.download(parts + kParts);
 }
 
 void makeBalls(const ParticleSource& particles, Ball* balls, cudaStream_t stream) {

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "core/particles.hpp"
-#include "cuda/runtime.hpp"
+#include "cuda/queue.hpp"
 
 namespace metamarch::gpu {
 
 /// Waits for the stream.
 ParticleExtent measureParticles(const ParticleArrays& particles, DeviceBuffer& scratch,
-                                cudaStream_t stream);
+                                const Queue& queue);
 
 void makeBalls(const ParticleSource& particles, Ball* balls, cudaStream_t stream);
 

@@ -17,16 +17,6 @@ inline void wait(cudaStream_t stream, const char* action) {
   check(cudaStreamSynchronize(stream), action);
 }
 
-/// Reads one value from device memory, after everything queued on the stream.
-template <class Item>
-Item download(const Item* item, cudaStream_t stream) {
-  constexpr const char* kAction = "read a result from the GPU";
-  Item result{};
-  check(cudaMemcpyAsync(&result, item, sizeof(Item), cudaMemcpyDeviceToHost, stream), kAction);
-  wait(stream, kAction);
-  return result;
-}
-
 /// Device memory that grows on demand and never shrinks, so a warm mesher allocates nothing.
 class DeviceBuffer {
  public:

@@ -3,7 +3,7 @@
 #include <cub/block/block_scan.cuh>
 #include <functional>
 
-#include "cuda/warp.cuh"
+#include "cuda/launch.cuh"
 
 namespace metamarch::gpu {
 namespace {
@@ -20,13 +20,13 @@ using GroupScan = cub::BlockScan<Large, kScanThreads, cub::BLOCK_SCAN_WARP_SCANS
 
 /// Scans this thread block's group, and returns its total.
 __device__ __forceinline__ Small scanBricks(const Surface& surface, std::uint32_t block_count,
-                                            bool rank) {
+                                            bool usable, bool rank) {
   __shared__ BrickScan::TempStorage storage;
   const std::uint32_t index = blockIdx.x * kGroupBlocks + threadIdx.x / kThreadsPerBlock;
-  const bool usable = index < block_count && surface.usableSlots(surface.counters) != 0;
-  const Block block = usable ? surface.blocks[index] : Block{};
+  // Read whether or not it is usable, so that the two reads overlap.
+  const Block block = index < block_count ? surface.blocks[index] : Block{};
   const int skipped = threadIdx.x % kThreadsPerBlock * kBricksPerThread;
-  const int own = countBits(block.bricks) - skipped;
+  const int own = usable ? countBits(block.bricks) - skipped : 0;
   Brick* bricks = surface.bricks + block.first_slot + skipped;
 
   Small counts[kBricksPerThread] = {};
@@ -72,19 +72,25 @@ __device__ __forceinline__ Large scanGroups(Large* groups) {
 
 __global__ void __launch_bounds__(kScanThreads)
     scanKernel(Surface surface, std::uint32_t block_count, bool rank, Counters* report) {
-  const Small own = scanBricks(surface, block_count, rank);
-  bool last = false;
-  if (threadIdx.x == 0) {
-    surface.groups[blockIdx.x] = {own.vertices, own.triangles};
-    __threadfence();
-    last = atomicAdd(&surface.counters->groups_scanned, 1) == gridDim.x - 1;
-    __threadfence();
+  followLastKernel();
+  const std::uint32_t slots = surface.counters->slots;
+  const Small own = scanBricks(surface, block_count, slots <= surface.capacity, rank);
+  Large total{own.vertices, own.triangles};
+  if (gridDim.x == 1) {
+    if (threadIdx.x == 0) surface.groups[0] = {};
+  } else {
+    bool last = false;
+    if (threadIdx.x == 0) {
+      surface.groups[blockIdx.x] = total;
+      __threadfence();
+      last = atomicAdd(&surface.counters->groups_scanned, 1) == gridDim.x - 1;
+      __threadfence();
+    }
+    if (__syncthreads_or(last) == 0) return;
+    total = scanGroups(surface.groups);
   }
-  if (__syncthreads_or(last) == 0) return;
-
-  const Large total = scanGroups(surface.groups);
   if (threadIdx.x == 0) {
-    const Counters result{total, surface.counters->slots, gridDim.x};
+    const Counters result{total, slots, gridDim.x};
     *report = result;
     *surface.scanned = result;
     *surface.counters = {};
@@ -95,13 +101,8 @@ __global__ void __launch_bounds__(kScanThreads)
 
 void scan(const Run& run, bool rank, Counters* report) {
   const std::uint32_t blocks = run.setting.lattice.blockCount();
-  launch("scan the counts", scanKernel, blocksFor(blocks, kGroupBlocks), kScanThreads, run.stream,
-         run.surface, blocks, rank, report);
-}
-
-cudaError_t findKernels() {
-  cudaFuncAttributes attributes{};
-  return cudaFuncGetAttributes(&attributes, scanKernel);
+  launchChained("scan the counts", scanKernel, blocksFor(blocks, kGroupBlocks), kScanThreads, run,
+                run.surface, blocks, rank, report);
 }
 
 }  // namespace metamarch::gpu

@@ -1,6 +1,7 @@
 // Launches a sheet's stages, with a warp for each patch or a thread for each item.
 #include "cuda/dual.cuh"
 #include "cuda/gpu_processor.hpp"
+#include "cuda/launch.cuh"
 
 namespace metamarch::gpu {
 namespace {
@@ -9,6 +10,7 @@ namespace {
 template <class Stage>
 __global__ void __launch_bounds__(kThreads, 8)
     teamKernel(const __grid_constant__ Stage stage, sheet::Index count) {
+  followLastKernel();
   __shared__ std::uint16_t ids[kWarps][sheet::kMostInPatch];
   Warp team{ids[warpIndex()]};
   if (warpInGrid() < count) stage(team, warpInGrid());
@@ -18,11 +20,13 @@ __global__ void __launch_bounds__(kThreads, 8)
 /// last warp is done. The bound holds it to 64 registers, so that 32 share a multiprocessor.
 template <class Stage>
 __global__ void __launch_bounds__(32 * kWarpLanes) dualKernel(const __grid_constant__ Stage stage) {
+  followLastKernel();
   runDual(stage, blockIdx.x);
 }
 
 __global__ void __launch_bounds__(32 * kWarpLanes)
     writeDualKernel(const __grid_constant__ sheet::WriteDual stage, Scouts scouts) {
+  followLastKernel();
   const sheet::Index patch = scouts.patchOfBlock(stage.sheet.patches);
   if (patch != Scouts::kNoPatch) runDual(stage, patch);
 }
@@ -32,6 +36,7 @@ constexpr int kItemThreads = 256;
 template <class Stage>
 __global__ void __launch_bounds__(kItemThreads)
     itemKernel(const __grid_constant__ Stage stage, sheet::Index count) {
+  followLastKernel();
   const sheet::Index item = blockIdx.x * kItemThreads + threadIdx.x;
   if (item < count) stage(item);
 }
@@ -42,14 +47,14 @@ void GpuProcessor::forEach(const sheet::TeamStage& stage, std::size_t count) {
   const auto run = [&]<class Stage>(const Stage& which) {
     if constexpr (std::is_same_v<Stage, sheet::WriteDual>) {
       const Scouts scouts{static_cast<sheet::Index>(count)};
-      launch("write the dual mesh", writeDualKernel, scouts.count() + scouts.patch_count,
-             kWarpLanes, stream_, which, scouts);
+      launchChained("write the dual mesh", writeDualKernel, scouts.count() + scouts.patch_count,
+                    kWarpLanes, queue_, which, scouts);
     } else if constexpr (kIsDual<Stage>) {
-      launch("make the dual mesh", dualKernel<Stage>, static_cast<unsigned>(count), kWarpLanes,
-             stream_, which);
+      launchChained("make the dual mesh", dualKernel<Stage>, static_cast<unsigned>(count),
+                    kWarpLanes, queue_, which);
     } else {
-      launch("finish the mesh", teamKernel<Stage>, blocksFor(count, kWarps), kThreads, stream_,
-             which, static_cast<sheet::Index>(count));
+      launchChained("finish the mesh", teamKernel<Stage>, blocksFor(count, kWarps), kThreads,
+                    queue_, which, static_cast<sheet::Index>(count));
     }
   };
   if (count > 0) std::visit(run, stage);
@@ -57,8 +62,8 @@ void GpuProcessor::forEach(const sheet::TeamStage& stage, std::size_t count) {
 
 void GpuProcessor::forEach(const sheet::ItemStage& stage, std::size_t count) {
   const auto run = [&]<class Stage>(const Stage& which) {
-    launch("finish the mesh", itemKernel<Stage>, blocksFor(count, kItemThreads), kItemThreads,
-           stream_, which, static_cast<sheet::Index>(count));
+    launchChained("finish the mesh", itemKernel<Stage>, blocksFor(count, kItemThreads),
+                  kItemThreads, queue_, which, static_cast<sheet::Index>(count));
   };
   if (count > 0) std::visit(run, stage);
 }

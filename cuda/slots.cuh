@@ -16,6 +16,8 @@ __device__ __forceinline__ std::uint32_t takeSlots(const Surface& surface, std::
   return __shfl_sync(kAllLanes, first_slot, 0);
 }
 
+inline constexpr int kBricksAtOnce = kWarpLanes / kBrickSamples;
+
 /// The layer that this lane holds when eight lanes share a brick.
 __device__ __forceinline__ int ownLayer() {
   return laneIndex() % kBrickSamples;

@@ -5,6 +5,7 @@
 // order, and all of them share the rest: fetching the steps and measuring their distances.
 #include <vector>
 
+#include "cuda/launch.cuh"
 #include "cuda/solid_list.cuh"
 #include "cuda/solid_tree.hpp"
 #include "plan/engine.hpp"
@@ -229,6 +230,7 @@ __device__ __forceinline__ Items pruneAndPack(Items items, Bits children, Listed
 template <int Warps>
 __global__ void __launch_bounds__(Warps* kWarpLanes, 32 / Warps)
     growKernel(Setting setting, Growth growth) {
+  followLastKernel();
   __shared__ Chunk<Warps> chunk;
   const Int3 at = unflatten(blockIdx.x, growth.level.nodes);
   const int child = indexInBlock(at);
@@ -266,13 +268,13 @@ FieldView<SolidField> SolidTree::grow(const Run& run, const Step* steps, std::ui
     const PrunedNode* parents = nullptr;
     for (const TreeLevel& level : levels) {
       const bool top = parents == nullptr;
-      launch(kAction, top ? growKernel<kTopWarps> : growKernel<kLowerWarps>, level.count(),
-             (top ? kTopWarps : kLowerWarps) * kWarpLanes, run.stream, run.setting,
-             Growth{steps, count, level, nodes, parents, pool});
+      launchChained(kAction, top ? growKernel<kTopWarps> : growKernel<kLowerWarps>, level.count(),
+                    (top ? kTopWarps : kLowerWarps) * kWarpLanes, run, run.setting,
+                    Growth{steps, count, level, nodes, parents, pool});
       parents = nodes;
       nodes += level.count();
     }
-    const std::uint64_t taken = counted ? download(pool.taken, run.stream) : most;
+    const std::uint64_t taken = counted ? run.download(pool.taken) : most;
     checkListed(taken);
     listed_ = static_cast<std::uint32_t>(taken);
     if (taken <= pool.capacity) return {steps, parents, nullptr};

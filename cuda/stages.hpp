@@ -1,19 +1,16 @@
 // The CUDA stages. Each queues its kernels on the stream and returns; none waits or allocates.
 #pragma once
 
-#include <cuda_runtime_api.h>
-
+#include "cuda/queue.hpp"
 #include "cuda/surface.hpp"
 
 namespace metamarch::gpu {
 
 using AnyField = AnyFieldOf<FieldView>;
 
-struct Run {
+struct Run : Queue {
   Setting setting;
   Surface surface;
-  cudaStream_t stream;
-  int multiprocessors;
 };
 
 /// The first look at the whole grid. It reduces a volume to its inside bits; for a field, it gives
@@ -24,6 +21,7 @@ void survey(const Run& run, const AnyField& field, Turn turn);
 /// Leaves each brick that the surface crosses in a slot, with its inside bits and its counts.
 void classify(const Run& run, const VolumeView& volume);
 void classify(const Run& run, const AnyField& field, Turn turn);
+void classifyCrowd(const Run& run, const FieldView<CubicBalls>& field, Turn turn);
 void classifySolids(const Run& run, const FieldView<SolidField>& solids, Turn turn);
 
 /// Turns counts into first indices, and copies the counters to `report`, in pinned memory. To
@@ -46,8 +44,5 @@ void generate(const Run& run, const VolumeView& volume, const Output& out);
 void generate(const Run& run, const AnyField& field, Turn turn, const Output& out);
 void generateSolids(const Run& run, const FieldView<SolidField>& solids, Turn turn,
                     const Output& out);
-
-/// Whether this build has kernels for the current device.
-cudaError_t findKernels();
 
 }  // namespace metamarch::gpu

@@ -1,7 +1,7 @@
 // Whether CUDA works here, in words that a user can act on.
 #include <string>
 
-#include "cuda/stages.hpp"
+#include "cuda/queue.hpp"
 #include "plan/gpu.hpp"
 
 namespace metamarch::gpu {

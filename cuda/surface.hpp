@@ -84,15 +84,17 @@ struct BitGrid {
 struct BinLists {
   const std::uint32_t* starts;
   const std::uint32_t* entries;
-  /// For each entry: its block in the low `block_bits` bits, and above them, four bits for each
-  /// axis that mark the block's slices of bricks which the element misses. Those that do not fit
-  /// are 0.
-  const std::uint32_t* keys;
-  int block_bits;
+  /// A block has four *slices* of bricks along each axis. For each of the twelve, this has `pitch`
+  /// words, with a bit for each entry whose element misses that slice of its block.
+  const std::uint32_t* misses;
+  std::size_t pitch;
 
-  /// The bits of a key that rule out this brick.
-  METAMARCH_HD std::uint32_t missBits(Int3 brick) const {
-    return (1U << (brick.x & 3) | 16U << (brick.y & 3) | 256U << (brick.z & 3)) << block_bits;
+  static constexpr int kSlices = 3 * kBlockBricks;
+
+  /// Which of 32 entries miss the brick with this index in their block.
+  METAMARCH_HD std::uint32_t missing(int brick, std::uint32_t word) const {
+    return misses[(brick & 3) * pitch + word] | misses[(4 + (brick >> 2 & 3)) * pitch + word] |
+           misses[(8 + (brick >> 4)) * pitch + word];
   }
 };
 
@@ -101,7 +103,10 @@ struct FieldView {
   const typename Field::Element* elements;
   std::uint32_t count;
   BinLists bins;
+  bool is_crowd;  ///< Many particles, all of strength 1: see crowd.cuh.
 };
+
+using CubicBalls = FieldKind<Ball, Falloff::kCubic>;
 
 /// What bounds over the octets say of a slot's brick of solids: see core/octets.hpp.
 struct alignas(16) SolidBrick {

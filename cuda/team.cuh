@@ -14,23 +14,14 @@ struct Warp {
   __device__ static int lane() { return laneIndex(); }
 
   __device__ static int take(int& total, int count) {
-    int up_to_here = count;
-#pragma unroll
-    for (int step = 1; step < kWarpLanes; step *= 2) {
-      const int below = __shfl_up_sync(kAllLanes, up_to_here, step);
-      if (laneIndex() >= step) up_to_here += below;
-    }
+    const int up_to_here = sumUpToLane(count);
     const int before = total + up_to_here - count;
     total += __shfl_sync(kAllLanes, up_to_here, kWarpLanes - 1);
     return before;
   }
 
-  __device__ static std::uint64_t sum(std::uint64_t value) {
-    return warpSum(value);
-  }
-  __device__ static bool all(bool value) {
-    return __all_sync(kAllLanes, value);
-  }
+  __device__ static std::uint64_t sum(std::uint64_t value) { return warpSum(value); }
+  __device__ static bool all(bool value) { return __all_sync(kAllLanes, value); }
 
   template <class Word>
   __device__ static Word least(Word value) {

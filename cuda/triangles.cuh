@@ -2,69 +2,102 @@
 // triangles, then take an index each, so that every store is coalesced.
 #pragma once
 
+#include "core/connectivity.hpp"
 #include "cuda/brick_map.cuh"
 
 namespace metamarch::gpu {
 
+constexpr CornerTable withSteps(CornerTable table) {
+  for (auto& cases : table.cases) {
+    for (CaseCorners& corners : cases) {
+      for (std::uint16_t& edge : corners.edges) edge = EdgeRuns::stepTo(edge);
+    }
+  }
+  return table;
+}
+
 /// In global memory: lanes read different rows, which constant memory would serve one by one.
-static __device__ const CornerTable kDeviceCorners = kCornerTable;
+static __device__ const CornerTable kDeviceCorners = withSteps(kCornerTable);
 
 /// An entry for each triangle of a batch of cells, from which a lane finds the edge under a corner:
 ///
-///   bits  31 ... 16 | 15 ... 0
-///          offset   | the cell's id
+///   bits  31 ... 17 | 16 ... 0
+///          offset   | the cell, with its sides
 ///
 /// The corners of the batch are numbered from 0, and the table's entry for corner c is at
 /// c + offset - kBias. For example, a cell of case 5 that comes after 4 triangles starts at corner
 /// 12, and its row of the table at entry 5 * 16 = 80, so its offset is 80 - 12 + kBias.
 struct TriangleQueue {
-  std::uint32_t entries[kWarpLanes * kMaxCellTriangles];
+  static constexpr int kBias = 512;  ///< Keeps an offset positive.
+  static constexpr int kMost = kWarpLanes * kMaxCellTriangles;
+
+  std::uint32_t entries[kMost + 1];  ///< Resting lanes read the spare one.
+
+  /// Queues the triangles of the first `lanes` lanes' cells, and returns how many they are.
+  __device__ __forceinline__ int fill(const CaseCorners* cases, int cell, int inside, int lanes) {
+    constexpr int kRowLength = sizeof(CaseCorners) / sizeof(std::uint16_t);
+    const int count = __ldg(&cases[inside].triangle_count);
+    const int end = sumUpToLane(count);
+    const int before = end - count;
+    const std::uint32_t entry =
+        EdgeRuns::withSides(cell) + ((inside * kRowLength + kBias - 3 * before) << 17);
+    // Every lane writes five, from the last back, so the next lanes overwrite those it has too
+    // many.
+    std::uint32_t* own = entries + before;
+#pragma unroll
+    for (int i = kMaxCellTriangles - 1; i >= 0; --i) {
+      __syncwarp();
+      own[i] = entry;
+    }
+    __syncwarp();
+    return __shfl_sync(kAllLanes, end, lanes - 1);
+  }
 };
 
+/// Ten triangles are written at once. Two lanes rest, so that the others keep to one corner each.
+__device__ __forceinline__ void writeQueued(const TriangleQueue& queue, int count,
+                                            const CaseCorners* cases, const EdgeRuns& edges,
+                                            Triangle* triangles) {
+  constexpr int kAtOnce = kWarpLanes / 3;
+  constexpr int kInFlight = 2;
+  const int own = laneIndex() / 3;
+  const int end = own < kAtOnce ? count - own : 0;
+  const char* table = reinterpret_cast<const char*>(cases) + 2 * (laneIndex() - queue.kBias);
+  std::uint32_t* out = reinterpret_cast<std::uint32_t*>(triangles) + laneIndex();
+#pragma unroll
+  for (int done = 0; done < queue.kMost; done += kInFlight * kAtOnce) {
+    if (done >= count) break;
+    std::uint32_t entries[kInFlight];
+    unsigned steps[kInFlight] = {};
+#pragma unroll
+    for (int i = 0; i < kInFlight; ++i) {
+      const int first = done + i * kAtOnce;
+      entries[i] = queue.entries[first + own];
+      const auto* row = reinterpret_cast<const std::uint16_t*>(table + (entries[i] >> 16));
+      if (first < end) steps[i] = __ldg(row + 3 * first);
+    }
+#pragma unroll
+    for (int i = 0; i < kInFlight; ++i) {
+      const int first = done + i * kAtOnce;
+      const std::uint32_t vertex = edges.vertexAt(entries[i], steps[i]);
+      if (first < end) out[3 * first] = vertex;
+    }
+  }
+}
+
 __device__ __forceinline__ void writeTriangles(const BrickMap& map, bool mirrored,
-                                               TriangleQueue& queue, Triangle* triangles) {
-  constexpr int kBias = 512;  // Keeps a queued offset positive.
-  constexpr int kRowLength = sizeof(CaseCorners) / sizeof(std::uint16_t);
+                                               RunWalk::Order& order, TriangleQueue& queue,
+                                               Triangle* triangles) {
   const CaseCorners* cases = kDeviceCorners.cases[mirrored];
-  const auto* table = reinterpret_cast<const std::uint16_t*>(cases);
-  auto* out = reinterpret_cast<std::uint32_t*>(triangles);
+  RunWalk walk = map.walkCells(order);
   const int cell_count = map.cellCount();
-
   for (int done = 0; done < cell_count; done += kWarpLanes) {
-    int count = 0;
-    std::uint32_t entry = 0;
-    if (done + laneIndex() < cell_count) {
-      const int cell = map.cell(done + laneIndex());
-      const Bits* layers = &map.bits.layers[cell >> 6];
-      const int inside = caseOf(layers[0], layers[1], cell & 63);
-      count = __ldg(&cases[inside].triangle_count);
-      entry = cell | inside * kRowLength << 16;
-    }
-
-    // A count has three bits, so three ballots make a scan.
-    int before = 0;
-    unsigned total = 0;
-#pragma unroll
-    for (int bit = 0; bit < 3; ++bit) {
-      const unsigned ballot = __ballot_sync(kAllLanes, count >> bit & 1);
-      before += votesBefore(ballot) << bit;
-      total += __popc(ballot) << bit;
-    }
-    entry += (kBias - 3 * before) << 16;
-    __syncwarp();
-#pragma unroll
-    for (int i = 0; i < kMaxCellTriangles; ++i) {
-      if (i < count) queue.entries[before + i] = entry;
-    }
-    __syncwarp();
-
-#pragma unroll 2
-    for (unsigned corner = laneIndex(); corner < 3 * total; corner += kWarpLanes) {
-      const std::uint32_t queued = queue.entries[corner * 171 >> 9];  // corner / 3, below 512.
-      const int id = (queued & 0xFFFF) + __ldg(table + ((queued >> 16) + corner - kBias));
-      out[corner] = map.indices.at(VertexIndices::runOf(id), id & 63);
-    }
-    out += 3 * total;
+    const int lanes = min(cell_count - done, kWarpLanes);
+    const int cell = walk.next(done, lanes);
+    const Bits* layers = &map.bits.layers[cell >> 6];
+    const int count = queue.fill(cases, cell, caseOf(layers[0], layers[1], cell & 63), lanes);
+    writeQueued(queue, count, cases, map.edges, triangles);
+    triangles += count;
   }
 }
 

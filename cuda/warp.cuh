@@ -1,13 +1,11 @@
-// The unit of work in every stage is a warp. These are its collectives, and the ways to launch it.
+// The unit of work in every stage is a warp. These are its place in the grid and its collectives.
 #pragma once
 
 #include <cuda_runtime.h>
 
-#include <algorithm>
 #include <cstdint>
 
-#include "cuda/runtime.hpp"
-#include "cuda/stages.hpp"
+#include "cuda/surface.hpp"
 
 namespace metamarch::gpu {
 
@@ -42,10 +40,17 @@ __device__ __forceinline__ Number sameInWarp(Number value) {
   return __shfl_sync(kAllLanes, value, 0);
 }
 
-/// The first block or slot that this warp takes, and the step to its next.
+/// This warp's element of an array in shared memory. All lanes call it.
+template <class Item, int Warps>
+__device__ __forceinline__ Item& ofThisWarp(Item (&items)[Warps]) {
+  return items[Warps == 1 ? 0 : sameInWarp(warpIndex())];
+}
+
+/// The first block or slot that this warp takes, and the step to its next. All lanes call it.
 template <int Warps = kWarps>
 __device__ __forceinline__ std::uint32_t firstItem(Turn turn) {
-  return warpInGrid<Warps>() * turn.count + turn.index;
+  const int warp = Warps == 1 ? 0 : sameInWarp(warpIndex());
+  return (blockIdx.x * Warps + warp) * turn.count + turn.index;
 }
 template <int Warps = kWarps>
 __device__ __forceinline__ std::uint32_t itemStride(Turn turn) {
@@ -57,79 +62,93 @@ __device__ __forceinline__ int votesBefore(unsigned ballot) {
   return __popc(ballot & ((1U << laneIndex()) - 1));
 }
 
-/// The sum over the lanes that differ from this one only in bit `lowest` of their index and above.
 template <class Number>
-__device__ __forceinline__ Number warpSum(Number value, int lowest = 1) {
+__device__ __forceinline__ Number warpSum(Number value) {
 #pragma unroll
-  for (int step = kWarpLanes / 2; step >= lowest; step /= 2) {
+  for (int step = kWarpLanes / 2; step > 0; step /= 2) {
     value += __shfl_xor_sync(kAllLanes, value, step);
   }
   return value;
 }
 
-__device__ __forceinline__ Bits warpOr(Bits bits) {
+/// The sum over this lane and those before it, within groups of `Lanes`.
+template <int Lanes = kWarpLanes>
+__device__ __forceinline__ int sumUpToLane(int value) {
+#pragma unroll
+  for (int step = 1; step < Lanes; step *= 2) {
+    // Unlike __shfl_up_sync, the instruction also says whether there is a lane that far back.
+    asm volatile(
+        "{ .reg .b32 other; .reg .pred found;"
+        "  shfl.sync.up.b32 other|found, %0, %1, %2, -1;"
+        "  @found add.s32 %0, %0, other; }"
+        : "+r"(value)
+        : "r"(step), "n"((kWarpLanes - Lanes) << 8));
+  }
+  return value;
+}
+
+__device__ __forceinline__ unsigned warpOr(unsigned bits) {
 #if __CUDA_ARCH__ >= 800
-  return Bits{__reduce_or_sync(kAllLanes, static_cast<unsigned>(bits >> 32))} << 32 |
-         __reduce_or_sync(kAllLanes, static_cast<unsigned>(bits));
+  return __reduce_or_sync(kAllLanes, bits);
 #else
   for (int step = kWarpLanes / 2; step > 0; step /= 2)
     bits |= __shfl_xor_sync(kAllLanes, bits, step);
   return bits;
 #endif
 }
+__device__ __forceinline__ Bits warpOr(Bits bits) {
+  return Bits{warpOr(static_cast<unsigned>(bits >> 32))} << 32 |
+         warpOr(static_cast<unsigned>(bits));
+}
+
+/// Transposes square matrices whose items have `Width` bits. Each lane holds a row, so 32 / Width
+/// lanes hold a matrix. Each step swaps the two quarters that are off the diagonal.
+template <int Width>
+__device__ __forceinline__ std::uint32_t transpose(std::uint32_t row) {
+#pragma unroll
+  for (int bits = 16; bits >= Width; bits /= 2) {
+    const std::uint32_t low = ~0U / ((1U << bits) + 1);  // 0x0000FFFF, 0x00FF00FF, ...
+    const bool upper = (laneIndex() & bits / Width) != 0;
+    const std::uint32_t other = __shfl_xor_sync(kAllLanes, row, bits / Width);
+    const std::uint32_t kept = upper ? ~low : low;
+    row = (row & kept) | (__funnelshift_l(other, other, upper ? 32 - bits : bits) & ~kept);
+  }
+  return row;
+}
+
+/// There must be one.
+__device__ __forceinline__ int highestBit(unsigned bits) {
+  return 31 - __clz(static_cast<int>(bits));
+}
+
+/// For each byte, the positions of its set bits.
+struct BitPositions {
+  std::uint8_t of[256][8] = {};
+
+  constexpr BitPositions() {
+    for (int byte = 0; byte < 256; ++byte) {
+      for (int bit = 0, n = 0; bit < 8; ++bit) {
+        if ((byte >> bit & 1) != 0) of[byte][n++] = bit;
+      }
+    }
+  }
+};
+static __device__ const BitPositions kBitPositions;
 
 /// The position of set bit number `n`, counting from 0.
-__device__ __forceinline__ int nthBit(Bits bits, int n) {
-  const int in_low_half = __popc(static_cast<unsigned>(bits));
-  int position = n < in_low_half ? 0 : 32;
-  auto word = static_cast<unsigned>(bits >> position);
-  if (position != 0) n -= in_low_half;
+template <class Word>
+__device__ __forceinline__ int nthBit(Word bits, unsigned n) {
+  unsigned position = 0;
 #pragma unroll
-  for (int width = 16; width > 0; width /= 2) {
-    const int below = __popc(word & ((1U << width) - 1));
+  for (int width = 4 * sizeof(Word); width >= 8; width /= 2) {
+    const unsigned below = __popc(static_cast<unsigned>(bits) << (32 - width));
     if (n >= below) {
       n -= below;
-      word >>= width;
+      bits >>= width;
       position += width;
     }
   }
-  return position;
-}
-
-constexpr unsigned blocksFor(std::uint64_t items, unsigned per_block) {
-  return static_cast<unsigned>((items + per_block - 1) / per_block);
-}
-
-/// A launch that returns its own error, and never one left over from the caller's code.
-template <class... Parameters, class... Arguments>
-void launch(const char* action, void (*kernel)(Parameters...), dim3 blocks, int threads,
-            cudaStream_t stream, const Arguments&... arguments) {
-  const cudaLaunchConfig_t config{blocks, dim3(threads), 0, stream, nullptr, 0};
-  check(cudaLaunchKernelEx(&config, kernel, arguments...), action);
-}
-
-/// Launches kernel(setting, surface, arguments...) with a warp for each of this turn's blocks.
-template <class Kernel, class... Arguments>
-void launchOverBlocks(const char* action, Kernel kernel, const Run& run, Turn turn,
-                      const Arguments&... arguments) {
-  launch(action, kernel, blocksFor(run.setting.lattice.blockCount(), kWarps * turn.count), kThreads,
-         run.stream, run.setting, run.surface, arguments...);
-}
-
-/// The same for a kernel whose warps stride over the slots. The host does not know how many there
-/// are, so it starts several times as many warps as fit on the GPU, which evens out their loads.
-template <int Warps = kWarps, class Kernel, class... Arguments>
-void launchOverSlots(const char* action, Kernel kernel, const Run& run, Turn turn,
-                     const Arguments&... arguments) {
-  // On an H100, generating gyroid 512 took 0.31, 0.30, 0.28 and 0.26 ms with 1, 2, 4 and 8.
-  constexpr int kWaves = 8;
-  int resident = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, Warps * kWarpLanes, 0),
-        action);
-  const unsigned blocks = std::min<unsigned>(blocksFor(run.surface.capacity, Warps * turn.count),
-                                             kWaves * resident * run.multiprocessors);
-  launch(action, kernel, blocks, Warps * kWarpLanes, run.stream, run.setting, run.surface,
-         arguments...);
+  return position + __ldg(&kBitPositions.of[0][0] + (static_cast<unsigned>(bits) % 256 * 8 + n));
 }
 
 }  // namespace metamarch::gpu

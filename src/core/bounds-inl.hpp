@@ -103,7 +103,7 @@ struct FieldFloor {
     const Real rest = zeroIfNegative(lessSquared(1 - bend, apart));
     const float building = element.strength > 0 ? element.strength : 0;
     const Real weight = rest * rest * building;
-    height = mulAdd(weight, rest, height + (element.strength - building));  // Carving: its worst.
+    height = mulAdd(weight, rest, height - (building - element.strength));  // Carving: its worst.
     slope = addGradient(element, apart, weight, slope);
   }
 

@@ -1,0 +1,61 @@
+// Writes the mesh of a field that is a sum.
+#include "cuda/generate_bricks.cuh"
+#include "cuda/launch.cuh"
+
+namespace metamarch::gpu {
+namespace {
+
+template <class Field, bool Plain, bool Blends, class List>
+__global__ void __launch_bounds__(kThreads)
+    generateFieldKernel(Setting setting, Surface surface, FieldView<Field> field, Turn turn,
+                        Output out) {
+  assumeSuited<List>(setting.lattice, field);
+  __shared__ List lists[kWarps];
+  List& list = ofThisWarp(lists);
+  if constexpr (Plain) {
+    assumePlain(out);
+    setting.lattice.shift = {};
+    turn = {};
+    __builtin_assume((out.vertices.colors != nullptr) == Blends);
+  }
+  const auto always = [](Int3) { return true; };
+  generateBricks(setting, surface, turn, out, always, [&](Int3 at, std::uint32_t, auto write) {
+    write(FieldPlacer<Field, Blends, List>{nearBrick(setting.lattice, field, at, list)});
+  });
+}
+
+template <class Field>
+auto kernelFor(const Lattice& lattice, const FieldView<Field>& field, Turn turn,
+               const VertexArrays& out) {
+  const bool blends = out.colors != nullptr || out.attribute != nullptr;
+  if constexpr (std::is_same_v<Field, CubicBalls>) {
+    if (field.is_crowd) {
+      return blends ? generateFieldKernel<Field, false, true, CrowdList>
+                    : generateFieldKernel<Field, false, false, CrowdList>;
+    }
+  }
+  if (!ShortList::suits(lattice, field)) return generateFieldKernel<Field, false, true, NearbyList>;
+  if (!isPlain(out) || lattice.shift != Int3{} || turn.count != 1)
+    return generateFieldKernel<Field, false, true, ShortList>;
+  return blends ? generateFieldKernel<Field, true, true, ShortList>
+                : generateFieldKernel<Field, true, false, ShortList>;
+}
+
+template <class Field>
+void generateFrom(const Run& run, const FieldView<Field>& field, Turn turn, const Output& out) {
+  launchOverSlots("generate the mesh", kernelFor(run.setting.lattice, field, turn, out.vertices),
+                  run, turn, field, turn, out);
+}
+
+void generateFrom(const Run& run, const FieldView<SolidField>& solids, Turn turn,
+                  const Output& out) {
+  generateSolids(run, solids, turn, out);
+}
+
+}  // namespace
+
+void generate(const Run& run, const AnyField& field, Turn turn, const Output& out) {
+  std::visit([&](const auto& view) { generateFrom(run, view, turn, out); }, field);
+}
+
+}  // namespace metamarch::gpu
