@@ -1,14 +1,16 @@
 #!/usr/bin/env python3
-"""Times the Python package: against scikit-image on two threads, and with PyTorch on a GPU.
+"""Times the Python package: against scikit-image on two threads, and against diso on a GPU.
 
-Install the package and scikit-image, and for the GPU's rows PyTorch. Each time is the median of
-whole calls, from an array in C order to new arrays.
+Install the package and scikit-image, and for the GPU's rows PyTorch and diso. Each time is the
+median of whole calls, from an array in C order to new arrays.
 """
 
 import statistics
 import time
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from importlib.util import find_spec
+from typing import Any, Literal
 
 import metamarch as mm
 import numpy as np
@@ -75,7 +77,31 @@ def on_gpu() -> None:
         print(f"  {name}: {milliseconds(call, 500):.3f} ms")
 
 
+def against_diso() -> None:
+    import diso
+    import torch
+
+    volume = torch.from_numpy(cayley(512)).cuda()
+
+    def timed(mesh: Callable[[], torch.Tensor]) -> tuple[float, int]:
+        return milliseconds(lambda: (mesh(), torch.cuda.synchronize()), 31), len(mesh())
+
+    def compare(method: Literal["cubes", "dual"], peer: Callable[..., Any]) -> None:
+        # Both close the surface round what is below the level.
+        own, vertices = timed(lambda: mm.mesh(volume, 0, inside="below", method=method).vertices)
+        theirs, their_vertices = timed(lambda: peer(volume)[0])
+        print(
+            f"  cayley 512, closed, {method}: {own:.3f} ms for {vertices} vertices; "
+            f"diso {theirs:.2f} ms for {their_vertices}"
+        )
+
+    compare("cubes", diso.DiffMC())
+    compare("dual", partial(diso.DiffDMC(), return_quads=True))
+
+
 if __name__ == "__main__":
     if mm.backends()["cuda"][0]:
         on_gpu()
+        if find_spec("diso"):
+            against_diso()
     on_cpu()
