@@ -88,7 +88,7 @@ __device__ __forceinline__ bool isWorthBounding(const Crowd& crowd) {
          (crowd.size() >= kElementsForOctants && crowd.at(0).scale < 1 / kLeastReach);
 }
 
-__global__ void __launch_bounds__(kWarpLanes, 24)
+__global__ void __launch_bounds__(kWarpLanes, std::min(24, kResidentLoneWarps))
     classifyCrowdKernel(Setting setting, Surface surface, FieldView<CubicBalls> field, Turn turn) {
   followLastKernel();
   __shared__ CrowdList list;
