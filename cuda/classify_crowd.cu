@@ -80,12 +80,9 @@ __device__ __forceinline__ Bits ownLayerOf(const TileSum& tile, const Level& lev
   return __shfl_sync(kAllLanes, own, holder) | Bits{__shfl_sync(kAllLanes, own, holder + 8)} << 32;
 }
 
-/// A floor says nothing of an octant that is nearly as wide as the particles, unless they are
-/// dense.
 __device__ __forceinline__ bool isWorthBounding(const Crowd& crowd) {
-  constexpr float kLeastReach = 4;  // In cells.
   return !crowd.allListed() ||
-         (crowd.size() >= kElementsForOctants && crowd.at(0).scale < 1 / kLeastReach);
+         (crowd.size() >= kElementsForOctants && isWideEnoughForFloors(crowd.at(0)));
 }
 
 __global__ void __launch_bounds__(kWarpLanes, std::min(24, kResidentLoneWarps))

@@ -7,17 +7,30 @@
 
 namespace metamarch::gpu {
 
+/// All of a particle's ball but its strength, which is 1, and its colour.
+struct alignas(16) ParticleFrame {
+  float scale;
+  Float3 offset;
+
+  __device__ __forceinline__ Ball ball(Float3 color = {}) const {
+    const ParticleFrame all = *this;  // In one load.
+    return {all.scale, all.offset, 1, color};
+  }
+};
+
+/// A floor says nothing of an octant that is nearly as wide as the particles, unless they are
+/// dense.
+__device__ __forceinline__ bool isWideEnoughForFloors(const Ball& ball) {
+  constexpr float kLeastReach = 4;  // In cells.
+  return ball.scale < 1 / kLeastReach;
+}
+
 /// Lanes read different particles at once, which only shared memory does quickly.
 struct CrowdList {
   static constexpr int kCapacity = NearbyList::kCapacity;
   static constexpr bool kHoldsAll = false;
 
-  struct alignas(16) Frame {
-    float scale;
-    Float3 offset;
-  };
-
-  Frame frames[kCapacity];
+  ParticleFrame frames[kCapacity];
   std::uint32_t indices[kCapacity];
   /// For each lane, a bit for each place in the list, from the highest bit of the first word down.
   std::uint32_t marks[kCapacity / 32][kWarpLanes];
@@ -28,8 +41,7 @@ struct CrowdList {
   }
 
   __device__ __forceinline__ Ball at(int place, const Ball* balls) const {
-    const Frame frame = frames[place];
-    return {frame.scale, frame.offset, 1, balls[indices[place]].color};
+    return frames[place].ball(balls[indices[place]].color);
   }
 };
 

@@ -11,10 +11,6 @@ using scalar::Cube;
 using scalar::FieldBounds;
 using scalar::sampleAt;
 
-/// A block with this many candidates is left to the warps that classify its bricks, which share
-/// out the work better and bound the field more tightly.
-constexpr std::uint32_t kCrowdedBin = 256;
-
 /// Bounds two bricks in each lane.
 template <class Field>
 struct BrickPair {
@@ -28,7 +24,8 @@ struct BrickPair {
 
 template <class Field>
 __device__ __forceinline__ Bits findBricks(const Setting& setting, const FieldView<Field>& field,
-                                           std::uint32_t index, Int3 block, NearbyList& list) {
+                                           const Candidates& candidates, Int3 block,
+                                           NearbyList& list) {
   const Lattice& lattice = setting.lattice;
   const Level& level = setting.level;
   const Int3 firsts[2] = {lattice.firstSample(brickAt(block, laneIndex())),
@@ -36,8 +33,9 @@ __device__ __forceinline__ Bits findBricks(const Setting& setting, const FieldVi
   BrickPair<Field> pair{{{Cube::at(sampleAt(lattice.inField(firsts[0])), kBrickSamples)},
                          {Cube::at(sampleAt(lattice.inField(firsts[1])), kBrickSamples)}}};
 
-  const Candidates candidates(field, index);
-  const bool crowded = candidates.isBinned() && candidates.end - candidates.first >= kCrowdedBin;
+  // The warps that classify its bricks share out that work better, and bound the field more
+  // tightly.
+  const bool crowded = candidates.isCrowded();
   if (!crowded) {
     const Int3 first = lattice.firstSample(brickAt(block, 0));
     Nearby<Field> nearby(field, candidates, lattice.inField(first), kBlockSamples, list);
@@ -62,16 +60,6 @@ __device__ __forceinline__ Bits findBricks(const Setting& setting, const FieldVi
   return bricks;
 }
 
-__device__ __forceinline__ void giveSlots(const Lattice& lattice, const Surface& surface,
-                                          std::uint32_t index, Bits bricks) {
-  const Int3 block = lattice.blockAt(index);
-  const std::uint32_t first_slot = takeSlots(surface, index, bricks);
-  for (int i = laneIndex(); i < kBricksInBlock; i += kWarpLanes) {
-    const std::uint32_t slot = first_slot + countBits(bricks & lowBits(i));
-    if (hasBit(bricks, i) && slot < surface.capacity) surface.bricks[slot].at = brickAt(block, i);
-  }
-}
-
 template <class Field>
 __global__ void __launch_bounds__(kThreads)
     cullFieldKernel(Setting setting, Surface surface, FieldView<Field> field, Turn turn) {
@@ -79,9 +67,11 @@ __global__ void __launch_bounds__(kThreads)
   __shared__ NearbyList lists[kWarps];
   const std::uint32_t index = firstItem(turn);
   if (index >= setting.lattice.blockCount()) return;
+  const Candidates candidates(field, index);
+  if (field.is_crowd && candidates.isCrowded()) return;  // It is left to cullCrowd.
   const Int3 block = setting.lattice.blockAt(index);
   giveSlots(setting.lattice, surface, index,
-            findBricks(setting, field, index, block, ofThisWarp(lists)));
+            findBricks(setting, field, candidates, block, ofThisWarp(lists)));
 }
 
 /// For solids, pruning has found the bricks. One with a long list takes many times as long as most,
@@ -100,6 +90,9 @@ __global__ void __launch_bounds__(kThreads)
 template <class Field>
 void cullField(const Run& run, const FieldView<Field>& field, Turn turn) {
   launchOverBlocks("bound the field", cullFieldKernel<Field>, run, turn, field, turn);
+  if constexpr (std::is_same_v<Field, CubicBalls>) {
+    if (field.is_crowd && field.bins.starts != nullptr) cullCrowd(run, field, turn);
+  }
 }
 
 void cullField(const Run& run, const FieldView<SolidField>& solids, Turn turn) {

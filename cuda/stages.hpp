@@ -17,6 +17,7 @@ struct Run : Queue {
 /// a slot to each brick that the surface may cross.
 void survey(const Run& run, const VolumeView& volume);
 void survey(const Run& run, const AnyField& field, Turn turn);
+void cullCrowd(const Run& run, const FieldView<CubicBalls>& field, Turn turn);
 
 /// Leaves each brick that the surface crosses in a slot, with its inside bits and its counts.
 void classify(const Run& run, const VolumeView& volume);
