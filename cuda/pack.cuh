@@ -45,9 +45,13 @@ struct Slab {
     return scalar::isInside<ValueOf<Sample>>(sample, low, high);
   }
 
-  /// Bits that are past the end of the row are cleared.
+  /// The bits of a word that are not past the end of the row. The others must be stored as 0.
+  __device__ __forceinline__ std::uint32_t inRow(int word) const {
+    return ~0U >> max(32 * word + 32 - dims.x, 0);
+  }
+
   __device__ __forceinline__ void store(int word, int y, int z, std::uint32_t bits) const {
-    grid.words[grid.index(word, y, z)] = bits & ~0U >> max(32 * word + 32 - dims.x, 0);
+    grid.words[grid.index(word, y, z)] = bits & inRow(word);
   }
 };
 

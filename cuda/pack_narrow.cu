@@ -43,70 +43,63 @@ struct PackedTest {
 template <class Sample>
 constexpr int kInLoad = sizeof(uint4) / sizeof(Sample);
 
-// A warp takes 8 values of y, whose words are neighbours, and 4 pieces of each row in memory.
+/// The words of this many values of y fill a sector of memory.
 constexpr int kRows = 8;
-constexpr int kPieces = kWarpLanes / kRows;
 
-struct Place {
-  int piece;
-  int y;
-};
-
-__device__ __forceinline__ Place ownPlace(unsigned warps_in_row) {
-  return {static_cast<int>(warpInGrid() % warps_in_row) * kPieces + laneIndex() / kRows,
-          static_cast<int>(warpInGrid() / warps_in_row) * kRows + laneIndex() % kRows};
-}
-
-/// Where rows run along x, a piece is the 32 samples of a word. Bytes take two planes at once, to
-/// keep as many loads in flight.
+/// Where rows run along x, a lane makes one load in each of 8 rows, next to its neighbours'. The
+/// lanes that have the pieces of a word then transpose, which leaves each with whole words.
 template <class Sample>
 __global__ void __launch_bounds__(kThreads)
-    packNarrowRowsKernel(Slab<Sample> slab, PackedTest<Sample> test, unsigned warps_in_row) {
-  constexpr int kLoads = 32 / kInLoad<Sample>;
-  constexpr int kPlanes = 2 / sizeof(Sample);
+    packNarrowRowsKernel(Slab<Sample> slab, PackedTest<Sample> test, unsigned loads_in_row) {
+  constexpr int kPieces = 32 / kInLoad<Sample>;
+  constexpr int kWords = kRows / kPieces;
   releaseNextKernel();
-  const auto [word, y] = ownPlace(warps_in_row);
   const Int3 dims = slab.dims;
-  if (32 * word >= dims.x || y >= dims.y) return;
-  const int first_z = static_cast<int>(blockIdx.y) * kPlanes;
+  const unsigned thread = blockIdx.x * kThreads + threadIdx.x;
+  const int x = static_cast<int>(thread % loads_in_row) * kInLoad<Sample>;
+  const int y = static_cast<int>(thread / loads_in_row) * kRows;
+  const int z = static_cast<int>(blockIdx.y);
 
-  uint4 loads[kPlanes][kLoads];
+  uint4 loads[kRows];
 #pragma unroll
-  for (int z = 0; z < kPlanes; ++z) {
-    const Sample* row =
-        slab.data + sampleOffset(slab.strides, {0, y, min(first_z + z, dims.z - 1)});
-#pragma unroll
-    for (int i = 0; i < kLoads; ++i) {
-      const int x = min(32 * word + i * kInLoad<Sample>, dims.x - kInLoad<Sample>);
-      loads[z][i] = __ldg(reinterpret_cast<const uint4*>(row + x));
-    }
+  for (int row = 0; row < kRows; ++row) {
+    const Int3 at{min(x, dims.x - kInLoad<Sample>), min(y + row, dims.y - 1), z};
+    loads[row] = __ldcs(reinterpret_cast<const uint4*>(slab.data + sampleOffset(slab.strides, at)));
   }
+
+  struct alignas(4 * kWords) Words {
+    std::uint32_t of_rows[kWords];
+  } words;
 #pragma unroll
-  for (int z = 0; z < kPlanes; ++z) {
+  for (int n = 0; n < kWords; ++n) {
     // The product moves a register's answers side by side, to its highest bits.
     constexpr std::uint32_t kGather = sizeof(Sample) == 1 ? 0x00204081 : 0x8001;
-    std::uint32_t bits = 0;
+    std::uint32_t pieces = 0;
 #pragma unroll
-    for (int i = kLoads - 1; i >= 0; --i) {
-      const uint4 load = loads[z][i];
+    for (int lane = kPieces - 1; lane >= 0; --lane) {
+      const uint4 load = loads[lane * kWords + n];
       for (const std::uint32_t samples : {load.w, load.z, load.y, load.x})
-        bits = __funnelshift_l(test(samples) * kGather, bits, test.kCount);
+        pieces = __funnelshift_l(test(samples) * kGather, pieces, test.kCount);
     }
-    slab.store(word, y, min(first_z + z, dims.z - 1), bits);
+    words.of_rows[n] = transpose<kInLoad<Sample>>(pieces) & slab.inRow(x / 32);
   }
+  if (y >= dims.y) return;
+  const std::ptrdiff_t first = slab.grid.index(x / 32, y + laneIndex() % kPieces * kWords, z);
+  *reinterpret_cast<Words*>(slab.grid.words + first) = words;
 }
 
-/// Where they run along z, as in C order, a piece is one load, which a lane makes at 32 values of
-/// x. Each sample's place in a register collects its answers for as many of those as it has bits.
+/// Where they run along z, as in C order, a lane makes one load at each of 32 values of x. Each
+/// sample's place in a register collects its answers for as many of those as it has bits.
 template <class Sample>
 __global__ void __launch_bounds__(kThreads)
-    packNarrowColumnsKernel(Slab<Sample> slab, PackedTest<Sample> test, unsigned warps_in_row) {
+    packNarrowColumnsKernel(Slab<Sample> slab, PackedTest<Sample> test, unsigned loads_in_row) {
   using Test = PackedTest<Sample>;
   releaseNextKernel();
-  const auto [piece, y] = ownPlace(warps_in_row);
-  const int first_z = piece * kInLoad<Sample>;
+  const unsigned thread = blockIdx.x * kThreads + threadIdx.x;
+  const int y = static_cast<int>(thread / kRows / loads_in_row * kRows + thread % kRows);
+  const int first_z = static_cast<int>(thread / kRows % loads_in_row) * kInLoad<Sample>;
   const int word = static_cast<int>(blockIdx.y);
-  if (first_z >= slab.dims.z || y >= slab.dims.y) return;
+  if (y >= slab.dims.y) return;
 
   std::uint32_t answers[Test::kCount][4] = {};
 #pragma unroll
@@ -135,21 +128,25 @@ __global__ void __launch_bounds__(kThreads)
 
 template <class Sample>
 bool pack(const Run& run, const Slab<Sample>& slab) {
-  const auto launch_rows = [&](auto kernel, int piece_samples, int length, unsigned layers) {
-    const unsigned warps_in_row = blocksFor(length, kPieces * piece_samples);
-    const unsigned warps = warps_in_row * blocksFor(slab.dims.y, kRows);
-    launch(kReadAction, kernel, dim3(blocksFor(warps, kWarps), layers), kThreads, run.stream, slab,
-           PackedTest<Sample>::between(slab.low, slab.high), warps_in_row);
+  const Int3 dims = slab.dims;
+  const auto launch_rows = [&](auto kernel, unsigned loads_in_row, unsigned rows, unsigned layers) {
+    launch(kReadAction, kernel, dim3(blocksFor(loads_in_row * rows, kThreads), layers), kThreads,
+           run.stream, slab, PackedTest<Sample>::between(slab.low, slab.high), loads_in_row);
     return true;
   };
   if (slab.low > slab.high) return false;
   if (slab.hasWholeLoads(0, kInLoad<Sample>)) {
-    return launch_rows(packNarrowRowsKernel<Sample>, 32, slab.dims.x,
-                       blocksFor(slab.dims.z, 2 / sizeof(Sample)));
+    return launch_rows(packNarrowRowsKernel<Sample>, blocksFor(dims.x, 32) * 32 / kInLoad<Sample>,
+                       blocksFor(dims.y, kRows), dims.z);
   }
-  return slab.hasWholeLoads(2, kInLoad<Sample>) &&
-         launch_rows(packNarrowColumnsKernel<Sample>, kInLoad<Sample>, slab.dims.z,
-                     blocksFor(slab.dims.x, 32));
+  // The general kernel already reads columns of 16 bits at the speed of memory.
+  if constexpr (sizeof(Sample) == 1) {
+    if (slab.hasWholeLoads(2, kInLoad<Sample>)) {
+      return launch_rows(packNarrowColumnsKernel<Sample>, dims.z / kInLoad<Sample>,
+                         blocksFor(dims.y, kRows) * kRows, blocksFor(dims.x, 32));
+    }
+  }
+  return false;
 }
 
 }  // namespace
