@@ -19,12 +19,16 @@ struct CornerTable {
   CaseCorners cases[2][kCaseCount];  ///< The second half is wound for mirroring transforms.
 };
 
+/// What to add to a cell's id to get that of one of its twelve edges.
+constexpr int edgeOffset(int edge) {
+  const int start = edgeStart(edge);
+  return edgeId((start & 1) | (start & 2) << 2, start >> 2, edgeAxis(edge));
+}
+
 constexpr CaseCorners caseCorners(const CellCase& cell, bool mirrored) {
   CaseCorners result{{}, static_cast<std::uint16_t>(cell.triangle_count)};
   for (int i = 0; i < 3 * cell.triangle_count; ++i) {
-    const int edge = cell.triangles[i / 3][mirrored ? 2 - i % 3 : i % 3];
-    const int start = edgeStart(edge);
-    result.edges[i] = edgeId((start & 1) | (start & 2) << 2, start >> 2, edgeAxis(edge));
+    result.edges[i] = edgeOffset(cell.triangles[i / 3][mirrored ? 2 - i % 3 : i % 3]);
   }
   return result;
 }
