@@ -97,6 +97,26 @@ TEST_P(Cuda, ACrowdOfMixedSizesGivesTheCpusMesh) {
   }
 }
 
+// The GPU skips what it can prove to be inside from the nearest particles alone.
+TEST_P(Cuda, BubblesDeepInALiquidAreAllFound) {
+  std::vector<Vec3f> positions = hollowBlock(30);
+  std::erase_if(positions, [](const Vec3f& position) {
+    return std::ranges::all_of(position, [](float x) { return std::fmod(x + 20.5F, 9.0F) < 3; });
+  });
+  const Particles particles{.positions = positions, .radius = 0.85};
+  // From too many particles in a block to sort, to too few near an octant to prove anything.
+  for (const double cell : {0.5, 0.38, 0.25, 0.14}) {
+    for (const Inside inside : {Inside::kAbove, Inside::kBelow}) {
+      SCOPED_TRACE(cell);
+      const MeshOptions options{.level = 2, .inside = inside, .cell = cell};
+      const Mesh expected = meshOnCpu(particles, options);
+      const auto is_deep = [](const Vec3f& position) { return length(widen(position)) < 12; };
+      ASSERT_GT(std::ranges::count_if(expected.positions, is_deep), 1000);
+      ASSERT_TRUE(mesh(particles, options).triangles == expected.triangles);
+    }
+  }
+}
+
 TEST_P(LargeInput, ParticlesGiveTheSameBytesEveryTimeAndWhereverTheyAre) {
   const std::vector<Vec3f> positions = hollowBlock(24);
   Particles particles{.positions = positions, .radius = 0.6};
