@@ -1,6 +1,6 @@
 set(kernels bins.cu classify_crowd.cu classify_field.cu classify_solids.cu classify_volume.cu
   cloud_stages.cu cull_crowd.cu cull_field.cu generate_field.cu generate_solids.cu
-  generate_volume.cu gpu_processor.cu gradient.cu pack_narrow.cu pack_volume.cu particles.cu queue.cu
+  generate_volume.cu gpu_processor.cu gradient.cu pack_bytes.cu pack_volume.cu particles.cu queue.cu
   scan.cu sheet_stages.cu solid_tree.cu)
 target_sources(metamarch PRIVATE ${kernels}
   cuda_engine.cpp device_memory.cpp field_pipeline.cpp runtime.cpp staging.cpp status.cpp

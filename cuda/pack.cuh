@@ -55,8 +55,7 @@ struct Slab {
   }
 };
 
-/// Returns false, and does nothing, unless the samples are small integers that can be loaded 16
-/// bytes at a time.
-bool packNarrow(const Run& run, const VolumeView& volume);
+/// Returns false, and does nothing, unless the samples are bytes that can be loaded 16 at a time.
+bool packBytes(const Run& run, const VolumeView& volume);
 
 }  // namespace metamarch::gpu

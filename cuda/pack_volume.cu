@@ -170,7 +170,7 @@ void pack(const Run& run, const Slab<Sample>& slab) {
 }  // namespace
 
 void survey(const Run& run, const VolumeView& volume) {
-  if (packNarrow(run, volume)) return;
+  if (packBytes(run, volume)) return;
   visitSampleType(volume.type, [&]<class Sample>(Sample) {
     pack(run, Slab<Sample>::of(volume, run.setting.level));
   });
