@@ -115,8 +115,8 @@ __device__ __forceinline__ void fillSlots(const Lattice& lattice, const Surface&
 
 /// A thread block takes `Blocks` of the lattice's. A warp reads each, and then all the warps share
 /// out their bricks, since one may have 64 and the next none.
-template <int Blocks, int Warps>
-__global__ void __launch_bounds__(Warps* kWarpLanes)
+template <int Blocks>
+__global__ void __launch_bounds__(kThreads)
     classifyVolumeKernel(Setting setting, Surface surface, BitGrid grid) {
   __shared__ Found found[Blocks];
   setting.lattice.listed = {};
@@ -131,8 +131,8 @@ __global__ void __launch_bounds__(Warps* kWarpLanes)
   __syncthreads();
 #pragma unroll 1
   for (int i = 0; i < Blocks; ++i) {
-    fillSlots(lattice, surface, found[i], (warp + i) % Warps * kBricksAtOnce,
-              Warps * kBricksAtOnce);
+    fillSlots(lattice, surface, found[i], (warp + i) % kWarps * kBricksAtOnce,
+              kWarps * kBricksAtOnce);
   }
 }
 
@@ -140,13 +140,13 @@ __global__ void __launch_bounds__(Warps* kWarpLanes)
 
 void classify(const Run& run, const VolumeView& volume) {
   const std::uint32_t blocks = run.setting.lattice.blockCount();
-  const auto launch = [&](auto kernel, int each, int warps) {
-    launchChained("classify the volume", kernel, blocksFor(blocks, each), warps * kWarpLanes, run,
+  const auto launch = [&](auto kernel, int each) {
+    launchChained("classify the volume", kernel, blocksFor(blocks, each), kThreads, run,
                   run.setting, run.surface, volume.bits);
   };
-  // A small grid cannot fill the GPU, so each of its blocks gets enough warps for all 64 bricks.
-  if (blocks <= 2U * run.multiprocessors) return launch(classifyVolumeKernel<1, 16>, 1, 16);
-  launch(classifyVolumeKernel<kWarps, kWarps>, kWarps, kWarps);
+  // A small grid cannot fill the GPU, so each of its blocks gets all the warps of a thread block.
+  if (blocks <= 16U * run.multiprocessors) return launch(classifyVolumeKernel<1>, 1);
+  launch(classifyVolumeKernel<kWarps>, kWarps);
 }
 
 }  // namespace metamarch::gpu

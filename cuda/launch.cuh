@@ -65,7 +65,7 @@ void launchOverSlots(const char* action, Kernel kernel, const Run& run, Turn tur
                      const Arguments&... arguments) {
   const double side = std::cbrt(run.setting.lattice.blockCount());
   const auto likely =
-      static_cast<std::uint32_t>(std::min<double>(128 * side * side, run.surface.capacity));
+      static_cast<std::uint32_t>(std::min<double>(64 * side * side, run.surface.capacity));
   const unsigned most = 384 * run.multiprocessors / Warps;
   launchChained(action, kernel, std::min(blocksFor(likely, Warps * turn.count), most),
                 Warps * kWarpLanes, run, run.setting, run.surface, arguments...);
