@@ -79,7 +79,8 @@ struct ParticleSource {
 
   METAMARCH_HD Ball ball(std::uint32_t index) const {
     const ParticleExtent particle = arrays.extent(index);
-    if (particle.radius == 0) return {1, {}, 0, {}};
+    // One that is skipped is out of all reach, for those who take every strength to be 1.
+    if (particle.radius == 0) return {1, {kHugeFactor, 0, 0}, 0, {}};
     const double cells = cell / (kParticleReach * particle.radius);
     const float scale = cells < kHugeFactor ? static_cast<float>(cells) : kHugeFactor;
     const double factor = scale / cell;

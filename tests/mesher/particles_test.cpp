@@ -136,11 +136,14 @@ TEST_P(LargeInput, ParticlesGiveTheSameBytesEveryTimeAndWhereverTheyAre) {
 }
 
 TEST_P(Conformance, UnusableParticlesAreSkipped) {
-  const Vec3f positions[] = {{1, 2, 3}, {std::nanf(""), 0, 0}, {0, INFINITY, 0}, {9, 9, 9}, {}};
+  const Vec3f positions[] = {{1, 2, 1}, {std::nanf(""), 0, 0}, {0, INFINITY, 0}, {9, 9, 9}, {}};
   const float radii[] = {1, 1, 1, 0, -1};
-  const Mesh alone = mesh(Particles{.positions = std::span(positions, 1)}, {.samples = 20});
-  EXPECT_FALSE(alone.triangles.empty());
-  EXPECT_TRUE(mesh(Particles{positions, radii}, {.samples = 20}) == alone);
+  // On the coarser grids, the surface shares a brick with the field's origin.
+  for (const MeshOptions& options : {MeshOptions{.samples = 20}, {.samples = 6}, {.cell = 0.7}}) {
+    const Mesh alone = mesh(Particles{.positions = std::span(positions, 1)}, options);
+    EXPECT_FALSE(alone.triangles.empty());
+    EXPECT_TRUE(mesh(Particles{positions, radii}, options) == alone);
+  }
   EXPECT_TRUE(mesh(Particles{}, {}) == Mesh{});
 }
 
