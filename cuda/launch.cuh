@@ -58,17 +58,19 @@ void launchOverBlocks(const char* action, Kernel kernel, const Run& run, Turn tu
 }
 
 /// The same for a kernel whose warps stride over the slots. The host does not know how many there
-/// are. Several times as many warps as fit on the GPU even out their loads, but those with no slot
-/// take time too, so a small grid gets about as many as its surface is likely to have bricks.
+/// are. It takes 32 warps to fill a multiprocessor, and several times that to even out their loads.
+/// But those with no slot take time too, so in between a grid gets about as many as its surface is
+/// likely to have bricks.
 template <int Warps = kWarps, class Kernel, class... Arguments>
 void launchOverSlots(const char* action, Kernel kernel, const Run& run, Turn turn,
                      const Arguments&... arguments) {
   const double side = std::cbrt(run.setting.lattice.blockCount());
-  const auto likely =
-      static_cast<std::uint32_t>(std::min<double>(64 * side * side, run.surface.capacity));
-  const unsigned most = 384 * run.multiprocessors / Warps;
-  launchChained(action, kernel, std::min(blocksFor(likely, Warps * turn.count), most),
-                Warps * kWarpLanes, run, run.setting, run.surface, arguments...);
+  const auto likely = static_cast<unsigned>(
+      std::clamp(64 * side * side, 32.0 * run.multiprocessors, 384.0 * run.multiprocessors));
+  launchChained(
+      action, kernel,
+      std::min(blocksFor(likely, Warps), blocksFor(run.surface.capacity, Warps * turn.count)),
+      Warps * kWarpLanes, run, run.setting, run.surface, arguments...);
 }
 
 }  // namespace metamarch::gpu
