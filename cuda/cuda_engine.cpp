@@ -158,12 +158,12 @@ class CudaEngine final : public Engine, GpuProcessor {
 
   template <class Stages>
   void untilSlotsSuffice(Run& run, const Stages& stages) {
-    stages();
-    wait(run.stream, "run the mesher");
-    if (report_->slots <= run.surface.capacity) return;
-    run.surface = surfaceFor(run.setting.lattice, report_->slots);
-    stages();
-    wait(run.stream, "run the mesher");
+    while (true) {
+      stages();
+      wait(run.stream, "run the mesher");
+      if (report_->slots <= run.surface.capacity) return;
+      run.surface = surfaceFor(run.setting.lattice, report_->slots);
+    }
   }
 
   Pipeline& begin(const Run& run, const Job& job, const Progress& progress) {

@@ -4,6 +4,9 @@
 // Every particle adds to the field, so any of them give a floor, and the nearest give nearly all of
 // it. A thread block therefore sorts its particles into *pens*, one for each octant and a layer
 // more all round. Each thread then takes an octant, and the particles in the 27 pens about it.
+//
+// The order within a pen varies, and with it the floor's rounding. That may change which empty
+// bricks get a slot, but never the mesh.
 #include <cub/block/block_scan.cuh>
 
 #include "cuda/classify_bricks.cuh"
