@@ -33,9 +33,9 @@ __device__ __forceinline__ void classifyBricks(const Lattice& lattice, const Sur
   }
 }
 
-/// Where octant number `octant` starts in its brick.
-__device__ __forceinline__ Int3 octantAt(int octant) {
-  return Int3{octant & 1, octant >> 1 & 1, octant >> 2} * kOctantSamples;
+/// Where octant number `octant` starts in its brick, if octants are so wide.
+__device__ __forceinline__ Int3 octantAt(int octant, int width = kOctantSamples) {
+  return Int3{octant & 1, octant >> 1 & 1, octant >> 2} * width;
 }
 
 /// Bounds the field in octant number lane / 4 of the brick that starts at `first` in the field.

@@ -128,7 +128,7 @@ __global__ void __launch_bounds__(kThreads)
         index < lattice.blockCount() && findBricks(lattice, surface, grid, index, found[warp]);
     if (!any && laneIndex() == 0) found[warp].bricks = 0;
   }
-  __syncthreads();
+  __syncthreads();  // Through this, the warps that read no block also follow the last kernel.
 #pragma unroll 1
   for (int i = 0; i < Blocks; ++i) {
     fillSlots(lattice, surface, found[i], (warp + i) % kWarps * kBricksAtOnce,

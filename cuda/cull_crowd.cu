@@ -25,6 +25,7 @@ struct Pens {
 
   ParticleFrame frames[kCapacity];
   std::uint32_t starts[2 * kOctants];  ///< Of each pen's frames, with x fastest.
+  static_assert(kPensAlong * kPensAlong * kPensAlong < 2 * kOctants);
 };
 
 __device__ __forceinline__ int penAt(Int3 at) {
@@ -99,7 +100,7 @@ __global__ void __launch_bounds__(kOctants)
   const std::uint32_t index = firstItem<1>(turn);
   if (index >= lattice.blockCount()) return;
   const Candidates candidates(field, index);
-  if (!candidates.isCrowded()) return;
+  if (!candidates.areMany()) return;
 
   const Int3 block = lattice.blockAt(index);
   const int brick = threadIdx.x / 8;
@@ -109,8 +110,7 @@ __global__ void __launch_bounds__(kOctants)
       scalar::sampleAt(lattice.inField(first) + octantAt(octant)), kOctantSamples)};
   if (fillPens(field.elements, candidates, lattice.inField(lattice.firstSample(brickAt(block, 0))),
                pens)) {
-    forEachAbout(pens, brickAt({}, brick) * 2 + Int3{octant & 1, octant >> 1 & 1, octant >> 2},
-                 floor);
+    forEachAbout(pens, brickAt({}, brick) * 2 + octantAt(octant, 1), floor);
   }
 
   const auto in_any_octant = [](bool holds) {

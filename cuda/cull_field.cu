@@ -33,9 +33,9 @@ __device__ __forceinline__ Bits findBricks(const Setting& setting, const FieldVi
   BrickPair<Field> pair{{{Cube::at(sampleAt(lattice.inField(firsts[0])), kBrickSamples)},
                          {Cube::at(sampleAt(lattice.inField(firsts[1])), kBrickSamples)}}};
 
-  // The warps that classify its bricks share out that work better, and bound the field more
-  // tightly.
-  const bool crowded = candidates.isCrowded();
+  // A crowded block is not bounded here. The warps that classify its bricks share out the work
+  // better, and bound the field more tightly.
+  const bool crowded = candidates.areMany();
   if (!crowded) {
     const Int3 first = lattice.firstSample(brickAt(block, 0));
     Nearby<Field> nearby(field, candidates, lattice.inField(first), kBlockSamples, list);
@@ -68,7 +68,7 @@ __global__ void __launch_bounds__(kThreads)
   const std::uint32_t index = firstItem(turn);
   if (index >= setting.lattice.blockCount()) return;
   const Candidates candidates(field, index);
-  if (field.is_crowd && candidates.isCrowded()) return;  // It is left to cullCrowd.
+  if (field.is_crowd && candidates.areMany()) return;  // It is left to cullCrowd.
   const Int3 block = setting.lattice.blockAt(index);
   giveSlots(setting.lattice, surface, index,
             findBricks(setting, field, candidates, block, ofThisWarp(lists)));

@@ -63,7 +63,7 @@ struct Candidates {
   __device__ __forceinline__ bool isBinned() const { return bins.starts != nullptr; }
 
   /// Whether they are too many for one warp to bound over all of a block's bricks.
-  __device__ __forceinline__ bool isCrowded() const { return isBinned() && end - first >= 256; }
+  __device__ __forceinline__ bool areMany() const { return isBinned() && end - first >= 256; }
 
   /// Appends binned entries from `cursor` on to a list, and moves the cursor past them. Each lane
   /// takes 32. The list must have room for that many.

@@ -71,8 +71,8 @@ __global__ void __launch_bounds__(kThreads)
     constexpr std::uint32_t kGather = 0x00204081;
     std::uint32_t halves = 0;
 #pragma unroll
-    for (int lane = 1; lane >= 0; --lane) {
-      const uint4 load = loads[lane * kRows / 2 + row];
+    for (int half = 1; half >= 0; --half) {
+      const uint4 load = loads[half * kRows / 2 + row];
       for (const std::uint32_t bytes : {load.w, load.z, load.y, load.x})
         halves = __funnelshift_l(test(bytes) * kGather, halves, 4);
     }

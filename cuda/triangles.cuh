@@ -39,8 +39,8 @@ static __device__ constexpr PackedCases kPackedCases;
 
 /// An entry for each triangle of a batch of cells:
 ///
-///   bits  23 ... 12                | 11 ... 0
-///         the edges at its corners | its cell, with its sides
+///   bits  31 ... 24 | 23 ... 12                | 11 ... 0
+///         anything  | the edges at its corners | its cell, with its sides
 struct TriangleQueue {
   static constexpr int kMost = kWarpLanes * kMaxCellTriangles;
   static constexpr int kEdgesShift = 12;
@@ -67,7 +67,8 @@ struct TriangleQueue {
 };
 
 /// Ten triangles are written at once. Two lanes rest, so that the others keep to one corner each.
-/// Lane i holds the step to edge i % 16, so that a shuffle looks it up.
+/// A shuffle looks up the step to an edge. It reads five bits, one more than an edge has, so lane i
+/// holds that of edge i % 16.
 __device__ __forceinline__ void writeQueued(const TriangleQueue& queue, int count,
                                             unsigned own_step, const EdgeRuns& edges,
                                             Triangle* triangles) {
