@@ -13,10 +13,6 @@ namespace {
 
 constexpr int kBinThreads = 256;
 
-__device__ __forceinline__ std::uint32_t threadInGrid() {
-  return blockIdx.x * kBinThreads + threadIdx.x;
-}
-
 /// Stops just past the limit, so that a 32-bit sum can tell when it is exceeded.
 struct SaturatingSum {
   __host__ __device__ std::uint32_t operator()(std::uint32_t a, std::uint32_t b) const {
@@ -34,7 +30,7 @@ __device__ __forceinline__ std::uint32_t missedSlices(int block, int first, int 
 template <class Element>
 __global__ void countKernel(Lattice lattice, const Element* elements, std::uint32_t count,
                             std::uint32_t* counts) {
-  const std::uint32_t i = threadInGrid();
+  const std::uint32_t i = threadInGrid<kBinThreads>();
   if (i < count) counts[i] = blocksReached(lattice, Element(elements[i])).count();
 }
 
@@ -47,9 +43,9 @@ template <class Element>
 __global__ void listKernel(Lattice lattice, const Element* elements, std::uint32_t count,
                            const std::uint32_t* ends, int block_bits, std::uint32_t* keys,
                            std::uint32_t* entries) {
-  const std::uint32_t first_element = threadInGrid() - laneIndex();
+  const std::uint32_t first_element = threadInGrid<kBinThreads>() - laneIndex();
   if (first_element >= count) return;
-  const std::uint32_t own = min(threadInGrid(), count - 1);
+  const std::uint32_t own = min(threadInGrid<kBinThreads>(), count - 1);
   const std::uint32_t own_end = ends[own];
   const IndexBox own_bricks = bricksReached(lattice, Element(elements[own]));
   const std::uint32_t end = __shfl_sync(kAllLanes, own_end, kWarpLanes - 1);
@@ -82,7 +78,7 @@ __global__ void listKernel(Lattice lattice, const Element* elements, std::uint32
 __global__ void indexKernel(const std::uint32_t* keys, std::uint32_t entry_count, int block_bits,
                             std::uint32_t block_count, std::uint32_t* starts, std::uint32_t* misses,
                             std::size_t pitch) {
-  const std::uint32_t i = threadInGrid();
+  const std::uint32_t i = threadInGrid<kBinThreads>();
   const std::uint32_t slice = transpose<1>(i < entry_count ? keys[i] >> block_bits : 0);
   if (laneIndex() < BinLists::kSlices && i / 32 < pitch)
     misses[laneIndex() * pitch + i / 32] = slice;

@@ -59,7 +59,8 @@ struct TileSum {
   }
 };
 
-/// From each lane's tile, with a byte for each y in each half of `rows`, to its own layer.
+/// From each lane's tile to its own layer of the brick. Eight lanes' tiles make half of four
+/// layers.
 __device__ __forceinline__ Bits ownLayerOf(const TileSum& tile, const Level& level) {
   const Int3 at = tileAt(laneIndex());
   unsigned own = 0;

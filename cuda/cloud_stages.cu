@@ -43,7 +43,7 @@ template <class Stage>
 __global__ void __launch_bounds__(kItemsInBlock)
     cloudItemKernel(const __grid_constant__ Stage stage, Index first, Index end) {
   followLastKernel();
-  const Index item = first + blockIdx.x * kItemsInBlock + threadIdx.x;
+  const Index item = first + threadInGrid<kItemsInBlock>();
   if (item < end) stage(item);
 }
 

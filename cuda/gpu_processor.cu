@@ -34,7 +34,7 @@ struct ItemOrZero {
 };
 
 __global__ void countUpKernel(Index* indices, Index count) {
-  const Index i = blockIdx.x * kThreads + threadIdx.x;
+  const Index i = threadInGrid();
   if (i < count) indices[i] = i;
 }
 

@@ -13,14 +13,6 @@ constexpr unsigned blocksFor(std::uint64_t items, unsigned per_block) {
   return static_cast<unsigned>((items + per_block - 1) / per_block);
 }
 
-/// A launch that returns its own error, and never one left over from the caller's code.
-template <class... Parameters, class... Arguments>
-void launch(const char* action, void (*kernel)(Parameters...), dim3 blocks, int threads,
-            cudaStream_t stream, const Arguments&... arguments) {
-  const cudaLaunchConfig_t config{blocks, dim3(threads), 0, stream, nullptr, 0};
-  check(cudaLaunchKernelEx(&config, kernel, arguments...), action);
-}
-
 /// Once every thread block has called this or ended, a chained kernel may start.
 __device__ __forceinline__ void releaseNextKernel() {
 #if __CUDA_ARCH__ >= 900
@@ -38,6 +30,7 @@ __device__ __forceinline__ void followLastKernel() {
   releaseNextKernel();
 }
 
+/// It reports its own error, and never one left over from the caller's code.
 template <class... Parameters, class... Arguments>
 void launchChained(const char* action, void (*kernel)(Parameters...), dim3 blocks, int threads,
                    const Queue& queue, const Arguments&... arguments) {
@@ -47,6 +40,13 @@ void launchChained(const char* action, void (*kernel)(Parameters...), dim3 block
   const cudaLaunchConfig_t config{blocks,       dim3(threads), 0,
                                   queue.stream, &chained,      queue.chains ? 1U : 0U};
   check(cudaLaunchKernelEx(&config, kernel, arguments...), action);
+}
+
+/// The same for a kernel that is not chained.
+template <class Kernel, class... Arguments>
+void launch(const char* action, Kernel kernel, dim3 blocks, int threads, cudaStream_t stream,
+            const Arguments&... arguments) {
+  launchChained(action, kernel, blocks, threads, Queue{stream, 0, false, nullptr}, arguments...);
 }
 
 /// Chains kernel(setting, surface, arguments...) with a warp for each of this turn's blocks.

@@ -54,7 +54,7 @@ __global__ void __launch_bounds__(kThreads)
     packByteRowsKernel(Slab<Byte> slab, ByteTest test, unsigned loads_in_row) {
   releaseNextKernel();
   const Int3 dims = slab.dims;
-  const unsigned thread = blockIdx.x * kThreads + threadIdx.x;
+  const unsigned thread = threadInGrid();
   const int x = static_cast<int>(thread % loads_in_row) * kInLoad;
   const int y = static_cast<int>(thread / loads_in_row) * kRows;
   const int z = static_cast<int>(blockIdx.y);
@@ -89,7 +89,7 @@ template <class Byte>
 __global__ void __launch_bounds__(kThreads)
     packByteColumnsKernel(Slab<Byte> slab, ByteTest test, unsigned loads_in_row) {
   releaseNextKernel();
-  const unsigned thread = blockIdx.x * kThreads + threadIdx.x;
+  const unsigned thread = threadInGrid();
   const int y = static_cast<int>(thread / kRows / loads_in_row * kRows + thread % kRows);
   const int first_z = static_cast<int>(thread / kRows % loads_in_row) * kInLoad;
   const int word = static_cast<int>(blockIdx.y);

@@ -123,7 +123,7 @@ template <class Sample>
 __global__ void __launch_bounds__(kThreads) packWordsKernel(Slab<Sample> slab, bool z_is_faster) {
   releaseNextKernel();
   const Int3 dims = slab.dims;
-  const int fast = blockIdx.x * kThreads + threadIdx.x;
+  const int fast = threadInGrid();
   const int slow = blockIdx.y;
   const Int3 at{static_cast<int>(blockIdx.z) * 32, z_is_faster ? slow : fast,
                 z_is_faster ? fast : slow};

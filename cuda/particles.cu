@@ -27,7 +27,7 @@ __global__ void extentKernel(Items items, ParticleExtent* results) {
   using Reduce = cub::BlockReduce<ParticleExtent, kParticleThreads>;
   __shared__ typename Reduce::TempStorage storage;
   ParticleExtent extent;
-  for (std::uint32_t i = blockIdx.x * kParticleThreads + threadIdx.x; i < items.count;
+  for (std::uint32_t i = threadInGrid<kParticleThreads>(); i < items.count;
        i += gridDim.x * kParticleThreads) {
     extent = extent.merged(items.extent(i));
   }
@@ -36,7 +36,7 @@ __global__ void extentKernel(Items items, ParticleExtent* results) {
 }
 
 __global__ void ballsKernel(ParticleSource particles, Ball* balls) {
-  const std::uint32_t i = blockIdx.x * kParticleThreads + threadIdx.x;
+  const std::uint32_t i = threadInGrid<kParticleThreads>();
   if (i < particles.arrays.count) balls[i] = particles.ball(i);
 }
 

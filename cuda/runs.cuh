@@ -26,10 +26,6 @@ struct alignas(16) NumberedRun {
     const auto low = static_cast<std::uint32_t>(bits);
     return {{{low, first}, {static_cast<std::uint32_t>(bits >> 32), first + __popc(low)}}};
   }
-
-  __device__ __forceinline__ std::uint32_t end() const {
-    return halves[1].first + __popc(halves[1].bits);
-  }
 };
 
 /// The vertices on all the edges that a brick's cells touch. Those on its far faces belong to its

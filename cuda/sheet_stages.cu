@@ -37,7 +37,7 @@ template <class Stage>
 __global__ void __launch_bounds__(kItemThreads)
     itemKernel(const __grid_constant__ Stage stage, sheet::Index count) {
   followLastKernel();
-  const sheet::Index item = blockIdx.x * kItemThreads + threadIdx.x;
+  const sheet::Index item = threadInGrid<kItemThreads>();
   if (item < count) stage(item);
 }
 

@@ -28,6 +28,10 @@ template <int Warps = kWarps>
 __device__ __forceinline__ int warpIndex() {
   return Warps == 1 ? 0 : threadIdx.x / kWarpLanes;
 }
+template <int Threads = kThreads>
+__device__ __forceinline__ std::uint32_t threadInGrid() {
+  return blockIdx.x * Threads + threadIdx.x;
+}
 template <int Warps = kWarps>
 __device__ __forceinline__ std::uint32_t warpInGrid() {
   return blockIdx.x * Warps + warpIndex<Warps>();
@@ -40,10 +44,13 @@ __device__ __forceinline__ Number sameInWarp(Number value) {
   return __shfl_sync(kAllLanes, value, 0);
 }
 
-/// This warp's element of an array in shared memory. All lanes call it.
+/// This warp's element of an array in shared memory. All lanes call it. Its address goes through
+/// the shuffle, so the compiler keeps it in a register and does not work it out for each use.
 template <class Item, int Warps>
 __device__ __forceinline__ Item& ofThisWarp(Item (&items)[Warps]) {
-  return items[Warps == 1 ? 0 : sameInWarp(warpIndex())];
+  const auto address =
+      static_cast<std::uint32_t>(__cvta_generic_to_shared(&items[warpIndex<Warps>()]));
+  return *static_cast<Item*>(__cvta_shared_to_generic(sameInWarp(address)));
 }
 
 /// The first block or slot that this warp takes, and the step to its next. All lanes call it.
