@@ -11,17 +11,26 @@ using BlockRows = std::uint32_t[kBlockSamples][kWarpLanes + 1];
 /// Reads 32 samples along x from `first` in each of a block's planes. Beyond the grid is outside.
 __device__ __forceinline__ void readRows(const BitGrid& grid, Int3 dims, Int3 first,
                                          std::uint32_t (&rows)[kBlockSamples]) {
+  // Each row is cut from two words. One that is beyond the grid is read from its edge and masked.
   const int word = first.x >> 5;
-  const bool has_row = first.y >= 0 && first.y < dims.y;
-  const bool has_left = has_row && word >= 0;
-  const bool has_right = has_row && word + 1 < grid.words_x;
+  const int y = clampInt(first.y, 0, dims.y - 1);
+  const std::uint32_t* left = grid.words + grid.index(max(word, 0), y, first.z);
+  const std::uint32_t* right = grid.words + grid.index(min(word + 1, grid.words_x - 1), y, first.z);
+  const std::uint32_t kept =
+      y != first.y
+          ? 0
+          : __funnelshift_r(word >= 0 ? ~0U : 0, word + 1 < grid.words_x ? ~0U : 0, first.x);
   const int plane = grid.words_x * grid.pitch_y;
-  const std::uint32_t* left = grid.words + grid.index(word, first.y, first.z);
+  const auto read = [&](int z) {
+    return __funnelshift_r(__ldg(left + z * plane), __ldg(right + z * plane), first.x) & kept;
+  };
+  if (first.z >= 0 && first.z + kBlockSamples <= dims.z) {
 #pragma unroll
-  for (int z = 0; z < kBlockSamples; ++z, left += plane) {
-    const bool has_plane = static_cast<unsigned>(first.z + z) < static_cast<unsigned>(dims.z);
-    rows[z] = __funnelshift_r(has_plane && has_left ? __ldg(left) : 0,
-                              has_plane && has_right ? __ldg(left + grid.pitch_y) : 0, first.x);
+    for (int z = 0; z < kBlockSamples; ++z) rows[z] = read(z);
+  } else {
+#pragma unroll
+    for (int z = 0; z < kBlockSamples; ++z)
+      rows[z] = first.z + z >= 0 && first.z + z < dims.z ? read(z) : 0;
   }
 }
 
@@ -38,6 +47,16 @@ __device__ __forceinline__ Bits anyInEachBrick(std::uint32_t row) {
 /// The bricks with both inside and outside samples, given row y of each plane in each lane.
 __device__ __forceinline__ Bits findMixedBricks(const Lattice& lattice, Int3 first, int y,
                                                 const std::uint32_t (&rows)[kBlockSamples]) {
+  // Most blocks are all outside or all inside.
+  std::uint32_t some = 0;
+  std::uint32_t every = ~0U;
+#pragma unroll
+  for (const std::uint32_t row : rows) {
+    some |= row;
+    every &= row;
+  }
+  if (__all_sync(kAllLanes, some == 0) || __all_sync(kAllLanes, every == ~0U)) return 0;
+
   // Only a closed mesh has a surface against what is beyond the grid.
   const Int3 room = lattice.border != 0 ? Int3{32, 1, 32} : lattice.dims - first;
   const auto counted = static_cast<std::uint32_t>(room.y > 0 ? lowBits(min(room.x, 32)) : 0);

@@ -22,37 +22,45 @@ struct BrickPair {
   }
 };
 
-template <class Field>
+template <class Field, class List>
+__device__ __forceinline__ bool mayCrossBlock(const Setting& setting, Nearby<Field, List>& nearby,
+                                              Int3 first) {
+  FieldBounds<Field> whole{Cube::at(sampleAt(setting.lattice.inField(first)), kBlockSamples)};
+  if (!Field::kBounded || nearby.size() != 0) {
+    nearby.forEach(whole, laneIndex(), kWarpLanes);
+    whole.values = {warpSum(whole.values.low), warpSum(whole.values.high)};
+  }
+  return setting.lattice.mayCross(first, kBlockSamples, whole.values.mayBeInside(setting.level),
+                                  whole.values.mayBeOutside(setting.level));
+}
+
+template <class Field, class List>
 __device__ __forceinline__ Bits findBricks(const Setting& setting, const FieldView<Field>& field,
-                                           const Candidates& candidates, Int3 block,
-                                           NearbyList& list) {
+                                           const Candidates& candidates, Int3 block, List& list) {
   const Lattice& lattice = setting.lattice;
   const Level& level = setting.level;
-  const Int3 firsts[2] = {lattice.firstSample(brickAt(block, laneIndex())),
-                          lattice.firstSample(brickAt(block, laneIndex() + kWarpLanes))};
-  BrickPair<Field> pair{{{Cube::at(sampleAt(lattice.inField(firsts[0])), kBrickSamples)},
-                         {Cube::at(sampleAt(lattice.inField(firsts[1])), kBrickSamples)}}};
+  const auto first_of = [&](int half) {
+    return lattice.firstSample(brickAt(block, laneIndex() + kWarpLanes * half));
+  };
+  BrickPair<Field> pair{};
 
   // A crowded block is not bounded here. The warps that classify its bricks share out the work
   // better, and bound the field more tightly.
   const bool crowded = candidates.areMany();
   if (!crowded) {
     const Int3 first = lattice.firstSample(brickAt(block, 0));
-    Nearby<Field> nearby(field, candidates, lattice.inField(first), kBlockSamples, list);
-    FieldBounds<Field> whole{Cube::at(sampleAt(lattice.inField(first)), kBlockSamples)};
-    nearby.forEach(whole, laneIndex(), kWarpLanes);
-    const scalar::Interval values{warpSum(whole.values.low), warpSum(whole.values.high)};
-    if (!lattice.mayCross(first, kBlockSamples, values.mayBeInside(level),
-                          values.mayBeOutside(level))) {
-      return 0;
-    }
+    Nearby<Field, List> nearby(field, candidates, lattice.inField(first), kBlockSamples, list);
+    if (!mayCrossBlock(setting, nearby, first)) return 0;
+#pragma unroll
+    for (int half = 0; half < 2; ++half)
+      pair.halves[half].cube = Cube::at(sampleAt(lattice.inField(first_of(half))), kBrickSamples);
     nearby.forEach(pair);
   }
 
   Bits bricks = 0;
 #pragma unroll
   for (int half = 0; half < 2; ++half) {
-    const bool crossed = lattice.mayCross(firsts[half], kBrickSamples,
+    const bool crossed = lattice.mayCross(first_of(half), kBrickSamples,
                                           crowded || pair.halves[half].values.mayBeInside(level),
                                           crowded || pair.halves[half].values.mayBeOutside(level));
     bricks |= Bits{__ballot_sync(kAllLanes, crossed)} << kWarpLanes * half;
@@ -60,11 +68,12 @@ __device__ __forceinline__ Bits findBricks(const Setting& setting, const FieldVi
   return bricks;
 }
 
-template <class Field>
+template <class Field, class List>
 __global__ void __launch_bounds__(kThreads)
     cullFieldKernel(Setting setting, Surface surface, FieldView<Field> field, Turn turn) {
   followLastKernel();
-  __shared__ NearbyList lists[kWarps];
+  assumeSuited<List>(setting.lattice, field);
+  __shared__ List lists[kWarps];
   const std::uint32_t index = firstItem(turn);
   if (index >= setting.lattice.blockCount()) return;
   const Candidates candidates(field, index);
@@ -89,7 +98,11 @@ __global__ void __launch_bounds__(kThreads)
 
 template <class Field>
 void cullField(const Run& run, const FieldView<Field>& field, Turn turn) {
-  launchOverBlocks("bound the field", cullFieldKernel<Field>, run, turn, field, turn);
+  launchOverBlocks("bound the field",
+                   ShortList::suits(run.setting.lattice, field)
+                       ? cullFieldKernel<Field, ShortList>
+                       : cullFieldKernel<Field, NearbyList>,
+                   run, turn, field, turn);
   if constexpr (std::is_same_v<Field, CubicBalls>) {
     if (field.is_crowd && field.bins.starts != nullptr) cullCrowd(run, field, turn);
   }

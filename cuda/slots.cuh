@@ -19,8 +19,9 @@ __device__ __forceinline__ std::uint32_t takeSlots(const Surface& surface, std::
 /// The same, and tells each slot its brick.
 __device__ __forceinline__ void giveSlots(const Lattice& lattice, const Surface& surface,
                                           std::uint32_t index, Bits bricks) {
-  const Int3 block = lattice.blockAt(index);
   const std::uint32_t first_slot = takeSlots(surface, index, bricks);
+  if (bricks == 0) return;
+  const Int3 block = lattice.blockAt(index);
   for (int i = laneIndex(); i < kBricksInBlock; i += kWarpLanes) {
     const std::uint32_t slot = first_slot + countBits(bricks & lowBits(i));
     if (hasBit(bricks, i) && slot < surface.capacity) surface.bricks[slot].at = brickAt(block, i);

@@ -18,9 +18,6 @@ METAMARCH_HD Real select(Mask mask, Real a, Real b) {
 METAMARCH_HD Real absOf(Real a) {
   return fabsf(a);
 }
-METAMARCH_HD Real squareRoot(Real a) {
-  return sqrtf(a);
-}
 
 #ifdef __CUDA_ARCH__
 METAMARCH_HD Real mulAdd(Real a, Real b, Real c) {
@@ -34,6 +31,11 @@ METAMARCH_HD Real maxOf(Real a, Real b) {
 }
 METAMARCH_HD Real zeroIfNegative(Real up_to_one) {
   return __saturatef(up_to_one);
+}
+METAMARCH_HD Real squareRoot(Real a) {
+  Real result;
+  asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(a));  // A subnormal number counts as 0.
+  return result;
 }
 METAMARCH_HD Real inverseRoot(Real a) {
   return rsqrtf(a);
@@ -58,6 +60,9 @@ METAMARCH_HD Real maxOf(Real a, Real b) {
 }
 METAMARCH_HD Real zeroIfNegative(Real up_to_one) {
   return maxOf(up_to_one, 0);
+}
+METAMARCH_HD Real squareRoot(Real a) {
+  return sqrtf(a);
 }
 METAMARCH_HD Real inverseRoot(Real a) {
   return 1 / sqrtf(a);
