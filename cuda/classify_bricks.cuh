@@ -3,26 +3,28 @@
 #pragma once
 
 #include "cuda/nearby.cuh"
+#include "cuda/slot_walk.cuh"
 #include "cuda/slots.cuh"
 
 namespace metamarch::gpu {
 
 /// Fills each slot with the layers that `evaluate(at)` gives, as `ownLayer` hands them out.
 /// Counting a brick takes only eight lanes, so four bricks wait to be counted together.
-template <int Warps = kWarps, class Evaluate>
+template <int Warps, int Batch, class Evaluate>
 __device__ __forceinline__ void classifyBricks(const Lattice& lattice, const Surface& surface,
                                                Turn turn, const Evaluate& evaluate) {
   __shared__ Bits layers[Warps][kWarpLanes];
   Bits* waiting = ofThisWarp(layers);
   const std::uint32_t slots = surface.usableSlots(surface.counters);
-  const std::uint32_t stride = itemStride<Warps>(turn);
-  for (std::uint32_t slot = firstItem<Warps>(turn); slot < slots; slot += kBricksAtOnce * stride) {
+  for (SlotWalk<Warps, Batch> walk(surface, slots, turn); walk.hasSlot();) {
+    std::uint32_t own_slot = slots;
 #pragma unroll 1
-    for (int n = 0; n < kBricksAtOnce && slot + n * stride < slots; ++n) {
-      const Bits layer = evaluate(surface.bricks[slot + n * stride].at);
-      if (laneIndex() / kBrickSamples == n) waiting[laneIndex()] = layer;
+    for (int n = 0; n < kBricksAtOnce && walk.hasSlot(); ++n, walk.next()) {
+      const Bits layer = evaluate(surface.bricks[walk.slot()].at);
+      if (laneIndex() / kBrickSamples != n) continue;
+      waiting[laneIndex()] = layer;
+      own_slot = walk.slot();
     }
-    const std::uint32_t own_slot = slot + laneIndex() / kBrickSamples * stride;
     Brick* own = own_slot < slots ? &surface.bricks[own_slot] : nullptr;
     Bits own_layer = waiting[laneIndex()];
     const Int3 at = own != nullptr ? own->at : Int3{};

@@ -92,7 +92,7 @@ __global__ void __launch_bounds__(kWarpLanes, std::min(24, kResidentLoneWarps))
   __shared__ CrowdList list;
   const Lattice& lattice = setting.lattice;
   const Level& level = setting.level;
-  classifyBricks<1>(lattice, surface, turn, [&](Int3 at) -> Bits {
+  classifyBricks<1, 1>(lattice, surface, turn, [&](Int3 at) -> Bits {
     const Int3 first = lattice.firstSample(at);
     const Int3 corner = lattice.inField(first);
     Crowd crowd = nearBrick(lattice, field, at, list);

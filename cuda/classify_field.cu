@@ -24,7 +24,7 @@ __device__ __forceinline__ Bits evaluateOwnLayer(const Setting& setting,
   const Int3 column = setting.lattice.inField(first) +
                       Int3{laneIndex() % kBrickSamples, laneIndex() / kBrickSamples, 0};
   ColumnPair<Field> pair{{{sampleAt(column)}, {sampleAt(column + Int3{0, kBrickSamples / 2, 0})}}};
-  nearby.forEach(pair);
+  nearby.template forEach<1>(pair);  // Sixteen sums are work enough to hide each other's latency.
 
   Bits own = 0;
 #pragma unroll
@@ -39,17 +39,18 @@ __device__ __forceinline__ Bits evaluateOwnLayer(const Setting& setting,
 }
 
 template <class Field, class List>
-__global__ void __launch_bounds__(kThreads, List::kHoldsAll ? 8 : 6)
+__global__ void __launch_bounds__(kThreads, List::kHoldsAll ? kResidentLeanBlocks : 6)
     classifyFieldKernel(Setting setting, Surface surface, FieldView<Field> field, Turn turn) {
   followLastKernel();
   assumeSuited<List>(setting.lattice, field);
   __shared__ List lists[kWarps];
   List& list = ofThisWarp(lists);
   const Lattice& lattice = setting.lattice;
-  classifyBricks(lattice, surface, turn, [&](Int3 at) -> Bits {
+  classifyBricks<kWarps, List::kHoldsAll ? 2 : 1>(lattice, surface, turn, [&](Int3 at) -> Bits {
     const Int3 first = lattice.firstSample(at);
     Nearby<Field, List> nearby = nearBrick(lattice, field, at, list);
-    // A brick that is all inside has no surface, just like one that is all outside.
+    // A brick that is all inside has no surface, just like one that is all outside. Of a short
+    // list's bricks, floors rule out too few to pay for themselves.
     if (!List::kHoldsAll && nearby.size() >= kElementsForOctants &&
         !mayCrossBrick(setting, first, boundOwnOctant(nearby, lattice.inField(first)))) {
       return 0;
@@ -63,11 +64,11 @@ void classifyField(const Run& run, const FieldView<Field>& field, Turn turn) {
   if constexpr (std::is_same_v<Field, CubicBalls>) {
     if (field.is_crowd) return classifyCrowd(run, field, turn);
   }
-  launchOverSlots("evaluate the field",
-                  ShortList::suits(run.setting.lattice, field)
-                      ? classifyFieldKernel<Field, ShortList>
-                      : classifyFieldKernel<Field, NearbyList>,
-                  run, turn, field, turn);
+  launchOverSlots<kWarps, kResidentLeanBlocks>("evaluate the field",
+                                               ShortList::suits(run.setting.lattice, field)
+                                                   ? classifyFieldKernel<Field, ShortList>
+                                                   : classifyFieldKernel<Field, NearbyList>,
+                                               run, turn, field, turn);
 }
 
 void classifyField(const Run& run, const FieldView<SolidField>& solids, Turn turn) {

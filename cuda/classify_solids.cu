@@ -3,6 +3,7 @@
 // one they overflow the instruction cache. Bricks differ much in cost, so a thread block is one
 // warp.
 #include "cuda/launch.cuh"
+#include "cuda/slot_walk.cuh"
 #include "cuda/slots.cuh"
 #include "cuda/solid_list.cuh"
 
@@ -65,7 +66,8 @@ __global__ void __launch_bounds__(kWarpLanes, kResidentLoneWarps)
   __shared__ Record record;
   const Lattice& lattice = setting.lattice;
   const std::uint32_t slots = surface.usableSlots(surface.counters);
-  for (std::uint32_t slot = firstItem<1>(turn); slot < slots; slot += itemStride<1>(turn)) {
+  for (SlotWalk<1> walk(surface, slots, turn); walk.hasSlot(); walk.next()) {
+    const std::uint32_t slot = walk.slot();
     const Int3 at = surface.bricks[slot].at;
     const Int3 first = lattice.firstSample(at);
     const scalar::Triple corner = scalar::sampleAt(lattice.inField(first));
@@ -137,7 +139,8 @@ __global__ void __launch_bounds__(kWarpLanes, kResidentLoneWarps)
   __shared__ Octets octets;
   const Lattice& lattice = setting.lattice;
   const std::uint32_t slots = surface.usableSlots(surface.counters);
-  for (std::uint32_t slot = firstItem<1>(turn); slot < slots; slot += itemStride<1>(turn)) {
+  for (SlotWalk<1> walk(surface, slots, turn); walk.hasSlot(); walk.next()) {
+    const std::uint32_t slot = walk.slot();
     Brick& brick = surface.bricks[slot];
     const Int3 at = brick.at;
     const Int3 first = lattice.firstSample(at);

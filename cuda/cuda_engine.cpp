@@ -131,9 +131,13 @@ class CudaEngine final : public Engine, GpuProcessor {
     Pipeline& pipeline = begin(run, job, progress);
     untilSlotsSuffice(run, [&] { count(run, pipeline, true); });
     const sheet::LevelArrays out = reserve(report_->total.triangles, report_->total.vertices);
-    pipeline.generate(run, {out.vertices(), nullptr, report_->total}, out.attributes);
 
-    // These small kernels would leave most of the GPU idle, so they run beside that large one.
+    // The seeds' small kernels would leave most of the GPU idle, so they run beside this large one.
+    // Its warps never make way, so it gets fewer. The crossings of solids take too long for that.
+    Run large = run;
+    if (!std::holds_alternative<SolidSource>(job.source))
+      large.multiprocessors -= run.multiprocessors * 3 / 8;
+    pipeline.generate(large, {out.vertices(), nullptr, report_->total}, out.attributes);
     Run aside = run;
     aside.stream = side_.get();
     setStream(aside.stream);

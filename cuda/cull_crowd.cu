@@ -97,7 +97,7 @@ __global__ void __launch_bounds__(kOctants)
   __shared__ Pens pens;
   __shared__ bool crossed[kBricksInBlock];
   const Lattice& lattice = setting.lattice;
-  const std::uint32_t index = firstItem<1>(turn);
+  const std::uint32_t index = turn.take(blockIdx.x);
   if (index >= lattice.blockCount()) return;
   const Candidates candidates(field, index);
   if (!candidates.areMany()) return;

@@ -74,7 +74,7 @@ __global__ void __launch_bounds__(kThreads)
   followLastKernel();
   assumeSuited<List>(setting.lattice, field);
   __shared__ List lists[kWarps];
-  const std::uint32_t index = firstItem(turn);
+  const std::uint32_t index = turn.take(sameInWarp(warpInGrid()));
   if (index >= setting.lattice.blockCount()) return;
   const Candidates candidates(field, index);
   if (field.is_crowd && candidates.areMany()) return;  // It is left to cullCrowd.

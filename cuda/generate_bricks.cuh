@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cuda/launch.cuh"
+#include "cuda/slot_walk.cuh"
 #include "cuda/triangles.cuh"
 #include "cuda/vertices.cuh"
 
@@ -23,9 +24,6 @@ __device__ __forceinline__ void assumePlain(Output& out) {
   out.vertices.attribute = nullptr;
   out.vertices.crossings = nullptr;
 }
-
-/// About as many as a large GPU runs at once.
-inline constexpr std::uint32_t kMostPairedWarps = 4096;
 
 struct WarpMemory {
   BrickMap map;
@@ -51,13 +49,12 @@ __device__ __forceinline__ void generateBricks(const Setting& setting, const Sur
 
   const std::uint32_t slots = surface.usableSlots(surface.scanned);
   // With warps to spare, one writes a brick's triangles while another writes its vertices.
-  const std::uint32_t first = firstItem<Warps>(turn);
-  const bool paired =
-      turn.count == 1 && slots <= min(itemStride<Warps>(turn), kMostPairedWarps) / 2;
-  const bool takes_triangles = out.triangles != nullptr && (!paired || first % 2 == 0);
-  const bool takes_vertices = !paired || first % 2 != 0;
-  for (std::uint32_t slot = paired ? first / 2 : first; slot < slots;
-       slot += itemStride<Warps>(turn)) {
+  const bool paired = turn.count == 1 && slots <= warpsInGrid<Warps>() / 2;
+  const bool is_odd = sameInWarp(warpInGrid<Warps>()) % 2 != 0;
+  const bool takes_triangles = out.triangles != nullptr && !(paired && is_odd);
+  const bool takes_vertices = !paired || is_odd;
+  for (SlotWalk<Warps> walk(surface, slots, turn, paired); walk.hasSlot(); walk.next()) {
+    const std::uint32_t slot = walk.slot();
     const Brick& brick = surface.bricks[slot];
     const Int3 at = brick.at;
     const Counts<std::uint16_t> counts = brick.counts;

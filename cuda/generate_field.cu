@@ -54,8 +54,9 @@ void generateFrom(const Run& run, const FieldView<Field>& field, Turn turn, cons
           run, turn, field, turn, out);
     }
   }
-  launchOverSlots("generate the mesh", kernelFor(run.setting.lattice, field, turn, out.vertices),
-                  run, turn, field, turn, out);
+  launchOverSlots<kWarps, kResidentLeanBlocks>(
+      "generate the mesh", kernelFor(run.setting.lattice, field, turn, out.vertices), run, turn,
+      field, turn, out);
 }
 
 void generateFrom(const Run& run, const FieldView<SolidField>& solids, Turn turn,

@@ -1,6 +1,7 @@
 // Writes the mesh of solids, or their crossings. It is compiled with options of its own.
 #include "cuda/generate_bricks.cuh"
 #include "cuda/launch.cuh"
+#include "cuda/slot_walk.cuh"
 #include "cuda/solid_list.cuh"
 #include "cuda/team.cuh"
 
@@ -45,7 +46,8 @@ __global__ void __launch_bounds__(kWarpLanes, kResidentLoneWarps)
   __shared__ std::uint16_t ids[sheet::kMostInPatch];
   const Lattice& lattice = setting.lattice;
   const std::uint32_t slots = surface.usableSlots(surface.scanned);
-  for (std::uint32_t slot = firstItem<1>(turn); slot < slots; slot += itemStride<1>(turn)) {
+  for (SlotWalk<1> walk(surface, slots, turn); walk.hasSlot(); walk.next()) {
+    const std::uint32_t slot = walk.slot();
     const Brick& brick = surface.bricks[slot];
     const int count = brick.counts.vertices;
     if (count == 0) continue;

@@ -7,7 +7,7 @@ namespace metamarch::gpu {
 namespace {
 
 template <class Sample, bool Plain>
-__global__ void __launch_bounds__(kThreads)
+__global__ void __launch_bounds__(kThreads, kFillingWarps / kWarps)
     generateVolumeKernel(Setting setting, Surface surface, VolumeReader<Sample> reader,
                          IndexBox slab, Output out) {
   setting.lattice.listed = {};

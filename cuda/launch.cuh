@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 
 #include "cuda/stages.hpp"
 #include "cuda/warp.cuh"
@@ -57,20 +56,18 @@ void launchOverBlocks(const char* action, Kernel kernel, const Run& run, Turn tu
                 kThreads, run, run.setting, run.surface, arguments...);
 }
 
-/// The same for a kernel whose warps stride over the slots. The host does not know how many there
-/// are. It takes 32 warps to fill a multiprocessor, and several times that to even out their loads.
-/// But those with no slot take time too, so in between a grid gets about as many as its surface is
-/// likely to have bricks.
-template <int Warps = kWarps, class Kernel, class... Arguments>
+/// So many fill a multiprocessor, at 64 registers to a thread.
+inline constexpr int kFillingWarps = 32;
+
+/// The same for a kernel with a SlotWalk, with `Blocks` thread blocks for each multiprocessor. That
+/// should be as many as it can hold. More do little harm: they start late, and take one slot.
+template <int Warps = kWarps, int Blocks = kFillingWarps / Warps, class Kernel, class... Arguments>
 void launchOverSlots(const char* action, Kernel kernel, const Run& run, Turn turn,
                      const Arguments&... arguments) {
-  const double side = std::cbrt(run.setting.lattice.blockCount());
-  const auto likely = static_cast<unsigned>(
-      std::clamp(64 * side * side, 32.0 * run.multiprocessors, 384.0 * run.multiprocessors));
-  launchChained(
-      action, kernel,
-      std::min(blocksFor(likely, Warps), blocksFor(run.surface.capacity, Warps * turn.count)),
-      Warps * kWarpLanes, run, run.setting, run.surface, arguments...);
+  const unsigned blocks = std::min<unsigned>(Blocks * run.multiprocessors,
+                                             blocksFor(run.surface.capacity, Warps * turn.count));
+  launchChained(action, kernel, blocks, Warps * kWarpLanes, run, run.setting, run.surface,
+                arguments...);
 }
 
 }  // namespace metamarch::gpu

@@ -120,15 +120,15 @@ class Nearby {
   }
 
   /// Hands `sum` the elements, or every `stride`th from `first` if lanes share them out.
-  template <class Sum>
+  template <int Unrolled = 2, class Sum>
   __device__ __forceinline__ void forEach(Sum& sum, int first = 0, int stride = 1) {
     if constexpr (Field::kBounded) {
       forEachListful([&] {
-#pragma unroll 2
+#pragma unroll Unrolled
         for (int i = first; i < size_; i += stride) sum(at(i));
       });
     } else {
-#pragma unroll 2
+#pragma unroll Unrolled
       for (std::uint32_t i = first; i < candidates_.end; i += stride) sum(Element(elements_[i]));
     }
   }

@@ -90,7 +90,7 @@ __global__ void __launch_bounds__(kScanThreads)
     total = scanGroups(surface.groups);
   }
   if (threadIdx.x == 0) {
-    const Counters result{total, slots, gridDim.x};
+    const Counters result{total, slots, gridDim.x, 0};
     *report = result;
     *surface.scanned = result;
     *surface.counters = {};

@@ -46,6 +46,7 @@ struct Counters {
   Counts<std::uint64_t> total;
   std::uint32_t slots;  ///< If it exceeds the capacity, later stages do nothing.
   std::uint32_t groups_scanned;
+  std::uint32_t tickets;  ///< Zero between kernels: see slot_walk.cuh.
 };
 
 struct Surface {
@@ -141,6 +142,9 @@ inline constexpr int kSlabAlignment = 32;
 struct Turn {
   std::uint32_t index = 0;
   std::uint32_t count = 1;
+
+  /// The block or slot that is this turn's number `item`.
+  METAMARCH_HD std::uint32_t take(std::uint32_t item) const { return item * count + index; }
 };
 
 }  // namespace metamarch::gpu

@@ -21,6 +21,13 @@ inline constexpr int kResidentLoneWarps = 32;
 inline constexpr int kResidentLoneWarps = 16;
 #endif
 
+/// How many thread blocks it holds of a lean kernel, which has 48 registers to a thread.
+#if __CUDA_ARCH__ == 750
+inline constexpr int kResidentLeanBlocks = 8;
+#else
+inline constexpr int kResidentLeanBlocks = 10;
+#endif
+
 __device__ __forceinline__ int laneIndex() {
   return threadIdx.x % kWarpLanes;
 }
@@ -35,6 +42,10 @@ __device__ __forceinline__ std::uint32_t threadInGrid() {
 template <int Warps = kWarps>
 __device__ __forceinline__ std::uint32_t warpInGrid() {
   return blockIdx.x * Warps + warpIndex<Warps>();
+}
+template <int Warps = kWarps>
+__device__ __forceinline__ std::uint32_t warpsInGrid() {
+  return gridDim.x * Warps;
 }
 
 /// For a value that all lanes share. It lets the compiler see that, so that branches on it need no
@@ -51,17 +62,6 @@ __device__ __forceinline__ Item& ofThisWarp(Item (&items)[Warps]) {
   const auto address =
       static_cast<std::uint32_t>(__cvta_generic_to_shared(&items[warpIndex<Warps>()]));
   return *static_cast<Item*>(__cvta_shared_to_generic(sameInWarp(address)));
-}
-
-/// The first block or slot that this warp takes, and the step to its next. All lanes call it.
-template <int Warps = kWarps>
-__device__ __forceinline__ std::uint32_t firstItem(Turn turn) {
-  const int warp = Warps == 1 ? 0 : sameInWarp(warpIndex());
-  return (blockIdx.x * Warps + warp) * turn.count + turn.index;
-}
-template <int Warps = kWarps>
-__device__ __forceinline__ std::uint32_t itemStride(Turn turn) {
-  return gridDim.x * Warps * turn.count;
 }
 
 /// How many of the lanes before this one voted yes.

@@ -137,6 +137,17 @@ TEST_P(Cuda, WorkThatIsLaunchedInTurnsGivesTheWholeMesh) {
   EXPECT_TRUE(result == mesh(few, options));
 }
 
+TEST_P(Cuda, EveryBrickIsMeshedHoweverManyThereAreForEachWarp) {
+  // From fewer bricks than a large GPU has warps to ten times as many, and back.
+  const Scene scene = randomScene(5, 40, Falloff::kCubic, false);
+  for (const int samples : {60, 300, 900, 301, 61}) {
+    const Mesh result = mesh(scene, {.samples = samples});
+    const Mesh expected = meshOnCpu(scene, {.samples = samples});
+    EXPECT_TRUE(isClosedSolid(result)) << samples;
+    EXPECT_NEAR(areaOf(result) / areaOf(expected), 1, 1e-5) << samples;
+  }
+}
+
 TEST_P(Conformance, SeparateMeshersWorkFromSeparateThreads) {
   const auto mesh_repeatedly = [](int samples, Mesh& result) {
     Mesher own({.backend = GetParam().backend});
