@@ -9,7 +9,7 @@ target_link_libraries(metamarch PRIVATE CUDA::cudart_static)
 # Division and square roots within 2 ulp are ample for placing vertices, and need no slow path.
 target_compile_options(metamarch PRIVATE
   $<$<COMPILE_LANGUAGE:CUDA>:--prec-div=false --prec-sqrt=false>)
-# Solids are measured in cells, so nothing is subnormal, and a root is then one instruction.
+# Solids are measured in cells, so nothing is subnormal, and divisions need no scaling.
 set_source_files_properties(classify_solids.cu generate_solids.cu solid_tree.cu
   TARGET_DIRECTORY metamarch PROPERTIES COMPILE_OPTIONS --ftz=true)
 # Only explicit mulAdd calls may fuse: two bricks must round the samples they share alike.

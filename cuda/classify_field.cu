@@ -49,8 +49,8 @@ __global__ void __launch_bounds__(kThreads, List::kHoldsAll ? kResidentLeanBlock
   classifyBricks<kWarps, List::kHoldsAll ? 2 : 1>(lattice, surface, turn, [&](Int3 at) -> Bits {
     const Int3 first = lattice.firstSample(at);
     Nearby<Field, List> nearby = nearBrick(lattice, field, at, list);
-    // A brick that is all inside has no surface, just like one that is all outside. Of a short
-    // list's bricks, floors rule out too few to pay for themselves.
+    // A brick that is all inside has no surface, just like one that is all outside. In a scene of
+    // few elements, these bounds rule out too few bricks to pay for themselves.
     if (!List::kHoldsAll && nearby.size() >= kElementsForOctants &&
         !mayCrossBrick(setting, first, boundOwnOctant(nearby, lattice.inField(first)))) {
       return 0;
@@ -64,11 +64,11 @@ void classifyField(const Run& run, const FieldView<Field>& field, Turn turn) {
   if constexpr (std::is_same_v<Field, CubicBalls>) {
     if (field.is_crowd) return classifyCrowd(run, field, turn);
   }
-  launchOverSlots<kWarps, kResidentLeanBlocks>("evaluate the field",
-                                               ShortList::suits(run.setting.lattice, field)
-                                                   ? classifyFieldKernel<Field, ShortList>
-                                                   : classifyFieldKernel<Field, NearbyList>,
-                                               run, turn, field, turn);
+  launchOverSlots("evaluate the field",
+                  ShortList::suits(run.setting.lattice, field)
+                      ? classifyFieldKernel<Field, ShortList>
+                      : classifyFieldKernel<Field, NearbyList>,
+                  run, turn, field, turn);
 }
 
 void classifyField(const Run& run, const FieldView<SolidField>& solids, Turn turn) {

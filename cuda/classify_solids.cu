@@ -1,7 +1,6 @@
 // Finds the inside bits of each slot's brick of solids, and the steps that its crossings will need,
 // with a warp for a brick: see core/octets.hpp. Bounding and evaluating are two kernels, because as
-// one they overflow the instruction cache. Bricks differ much in cost, so a thread block is one
-// warp.
+// one they overflow the instruction cache.
 #include "cuda/launch.cuh"
 #include "cuda/slot_walk.cuh"
 #include "cuda/slots.cuh"

@@ -133,9 +133,10 @@ class CudaEngine final : public Engine, GpuProcessor {
     const sheet::LevelArrays out = reserve(report_->total.triangles, report_->total.vertices);
 
     // The seeds' small kernels would leave most of the GPU idle, so they run beside this large one.
-    // Its warps never make way, so it gets fewer. The crossings of solids take too long for that.
+    // Its warps stay until the end, so it leaves 3/8 of their room free. For solids that would cost
+    // more than it gains, and a long job has ended before the small kernels start.
     Run large = run;
-    if (!std::holds_alternative<SolidSource>(job.source))
+    if (!std::holds_alternative<SolidSource>(job.source) && !pipeline.isLong())
       large.multiprocessors -= run.multiprocessors * 3 / 8;
     pipeline.generate(large, {out.vertices(), nullptr, report_->total}, out.attributes);
     Run aside = run;

@@ -5,7 +5,7 @@
 namespace metamarch::gpu {
 namespace {
 
-/// A crowd's bricks differ so much in their work that a warp should not hold on to others' room.
+/// A crowd's list is large, so shared memory is best taken a warp at a time.
 template <class List>
 constexpr int kWarpsFor = std::is_same_v<List, CrowdList> ? 1 : kWarps;
 
@@ -54,9 +54,8 @@ void generateFrom(const Run& run, const FieldView<Field>& field, Turn turn, cons
           run, turn, field, turn, out);
     }
   }
-  launchOverSlots<kWarps, kResidentLeanBlocks>(
-      "generate the mesh", kernelFor(run.setting.lattice, field, turn, out.vertices), run, turn,
-      field, turn, out);
+  launchOverSlots("generate the mesh", kernelFor(run.setting.lattice, field, turn, out.vertices),
+                  run, turn, field, turn, out);
 }
 
 void generateFrom(const Run& run, const FieldView<SolidField>& solids, Turn turn,

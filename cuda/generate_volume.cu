@@ -6,8 +6,9 @@
 namespace metamarch::gpu {
 namespace {
 
+/// Eight thread blocks with 64 registers to a thread are quicker than nine or ten with fewer.
 template <class Sample, bool Plain>
-__global__ void __launch_bounds__(kThreads, kFillingWarps / kWarps)
+__global__ void __launch_bounds__(kThreads, 8)
     generateVolumeKernel(Setting setting, Surface surface, VolumeReader<Sample> reader,
                          IndexBox slab, Output out) {
   setting.lattice.listed = {};

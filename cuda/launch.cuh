@@ -29,7 +29,7 @@ __device__ __forceinline__ void followLastKernel() {
   releaseNextKernel();
 }
 
-/// It reports its own error, and never one left over from the caller's code.
+/// Chains a kernel. It reports its own error, and never one left over from the caller's code.
 template <class... Parameters, class... Arguments>
 void launchChained(const char* action, void (*kernel)(Parameters...), dim3 blocks, int threads,
                    const Queue& queue, const Arguments&... arguments) {
@@ -56,18 +56,15 @@ void launchOverBlocks(const char* action, Kernel kernel, const Run& run, Turn tu
                 kThreads, run, run.setting, run.surface, arguments...);
 }
 
-/// So many fill a multiprocessor, at 64 registers to a thread.
-inline constexpr int kFillingWarps = 32;
-
-/// The same for a kernel with a SlotWalk, with `Blocks` thread blocks for each multiprocessor. That
-/// should be as many as it can hold. More do little harm: they start late, and take one slot.
-template <int Warps = kWarps, int Blocks = kFillingWarps / Warps, class Kernel, class... Arguments>
+/// The same for a kernel with a SlotWalk, with as many warps as the GPU can hold at once.
+template <int Warps = kWarps, class Kernel, class... Arguments>
 void launchOverSlots(const char* action, Kernel kernel, const Run& run, Turn turn,
                      const Arguments&... arguments) {
-  const unsigned blocks = std::min<unsigned>(Blocks * run.multiprocessors,
-                                             blocksFor(run.surface.capacity, Warps * turn.count));
-  launchChained(action, kernel, blocks, Warps * kWarpLanes, run, run.setting, run.surface,
-                arguments...);
+  constexpr int kLanes = Warps * kWarpLanes;
+  const unsigned resident = residentBlocks(reinterpret_cast<const void*>(kernel), kLanes);
+  const unsigned blocks =
+      std::min(resident * run.multiprocessors, blocksFor(run.surface.capacity, Warps * turn.count));
+  launchChained(action, kernel, blocks, kLanes, run, run.setting, run.surface, arguments...);
 }
 
 }  // namespace metamarch::gpu

@@ -1,4 +1,5 @@
 #include <cstring>
+#include <unordered_map>
 
 #include "cuda/launch.cuh"
 #include "cuda/queue.hpp"
@@ -34,6 +35,17 @@ void Queue::download(const void* from, void* to, std::size_t bytes) const {
                 mailbox, bytes);
   wait(stream, kAction);
   std::memcpy(to, mailbox, bytes);
+}
+
+int residentBlocks(const void* kernel, int threads) {
+  // Kept, since every launch wants it. On another kind of GPU it would only cost some speed.
+  thread_local std::unordered_map<const void*, int> known;
+  int& blocks = known[kernel];
+  if (blocks == 0) {
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, 0),
+          "query the device");
+  }
+  return blocks;
 }
 
 cudaError_t findKernels() {

@@ -30,6 +30,9 @@ struct Queue {
   }
 };
 
+/// How many thread blocks of a kernel, which always has so many threads, fit in a multiprocessor.
+int residentBlocks(const void* kernel, int threads);
+
 /// Whether this build has kernels for the current device.
 cudaError_t findKernels();
 

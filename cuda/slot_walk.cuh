@@ -7,14 +7,15 @@
 namespace metamarch::gpu {
 
 /// Each warp starts on the slot with its own number, and then draws a *ticket* for each next one
-/// from a counter. All lanes call each function together.
+/// from a counter. All lanes call each function together. Every warp must walk to the end, and
+/// two kernels that walk the same surface must not overlap.
 ///
-/// One counter gives out only about a ticket in a nanosecond. In a kernel that is as quick as that,
-/// a ticket is good for `Batch` slots, if there are so many that the warps still finish together.
+/// A counter serves about one ticket in a nanosecond, which would limit a quick kernel. So a ticket
+/// is good for `Batch` slots if a warp gets over eight, as the warps then still end close together.
 template <int Warps, int Batch = 1>
 class SlotWalk {
  public:
-  /// If there are warps enough, they may be `paired`, so that two get each slot.
+  /// With at least two warps for each slot, they may be `paired`, so that two take each.
   __device__ __forceinline__ SlotWalk(const Surface& surface, std::uint32_t slots, Turn turn,
                                       bool paired = false)
       : tickets_(&surface.counters->tickets),

@@ -143,7 +143,7 @@ struct Turn {
   std::uint32_t index = 0;
   std::uint32_t count = 1;
 
-  /// The block or slot that is this turn's number `item`.
+  /// Of the blocks or slots that this turn takes, the one with index `item`.
   METAMARCH_HD std::uint32_t take(std::uint32_t item) const { return item * count + index; }
 };
 
