@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "tests/mesher/backends.hpp"
+#include "tests/mesher/mesh_checks.hpp"
 #include "tests/mesher/reference_field.hpp"
 
 namespace metamarch::test {
