@@ -48,13 +48,14 @@ __device__ __forceinline__ void generateBricks(const Setting& setting, const Sur
   if (total.vertices > out.capacity.vertices || total.triangles > out.capacity.triangles) return;
 
   const std::uint32_t slots = surface.usableSlots(surface.scanned);
-  // With warps to spare, one writes a brick's triangles while another writes its vertices.
-  const bool paired = turn.count == 1 && slots <= warpsInGrid<Warps>() / 2;
-  const bool is_odd = sameInWarp(warpInGrid<Warps>()) % 2 != 0;
-  const bool takes_triangles = out.triangles != nullptr && !(paired && is_odd);
-  const bool takes_vertices = !paired || is_odd;
-  for (SlotWalk<Warps> walk(surface, slots, turn, paired); walk.hasSlot(); walk.next()) {
-    const std::uint32_t slot = walk.slot();
+  // With warps to spare, the slots are gone through twice: the first warps write their vertices
+  // while the others write their triangles.
+  const bool twice = turn.count == 1 && out.triangles != nullptr && slots <= warpsInGrid<Warps>();
+  for (SlotWalk<Warps> walk(surface, twice ? 2 * slots : slots, turn); walk.hasSlot();
+       walk.next()) {
+    const bool takes_vertices = walk.slot() < slots;
+    const bool takes_triangles = out.triangles != nullptr && !(twice && takes_vertices);
+    const std::uint32_t slot = walk.slot() - (takes_vertices ? 0 : slots);
     const Brick& brick = surface.bricks[slot];
     const Int3 at = brick.at;
     const Counts<std::uint16_t> counts = brick.counts;

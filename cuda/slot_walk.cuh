@@ -15,14 +15,12 @@ namespace metamarch::gpu {
 template <int Warps, int Batch = 1>
 class SlotWalk {
  public:
-  /// With at least two warps for each slot, they may be `paired`, so that two take each.
-  __device__ __forceinline__ SlotWalk(const Surface& surface, std::uint32_t slots, Turn turn,
-                                      bool paired = false)
+  __device__ __forceinline__ SlotWalk(const Surface& surface, std::uint32_t slots, Turn turn)
       : tickets_(&surface.counters->tickets),
         turn_(turn),
         count_((slots + turn.count - 1 - turn.index) / turn.count),
         batch_(count_ > 8 * warpsInGrid<Warps>() ? Batch : 1),
-        item_(sameInWarp(warpInGrid<Warps>()) >> (paired ? 1 : 0)) {}
+        item_(sameInWarp(warpInGrid<Warps>())) {}
 
   __device__ __forceinline__ bool hasSlot() const { return item_ < count_; }
   __device__ __forceinline__ std::uint32_t slot() const { return turn_.take(item_); }
