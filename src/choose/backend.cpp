@@ -29,9 +29,10 @@ constexpr double kPerTriangleAndElement = 1.5;  // For each element that reaches
 constexpr double kPerElement = 550;  // Most of it is cache misses, among millions in no order.
 constexpr double kPerElementAndBrick = 4;   // For each brick that an element reaches.
 constexpr double kSmoothingPerVertex = 15;  // For each pass.
-constexpr double kPerFluidParticle = 400;
+constexpr double kPerFluidParticle = 700;
+constexpr double kPerFluidTriangle = 150;
 constexpr double kPerAtom = 15000;
-constexpr double kPerCloudTriangle = 300;
+constexpr double kPerMoleculeTriangle = 300;
 constexpr double kDualOverCubes = 2;
 
 /// Labels lie inside one another's box, and a wall between two is made for each of them.
@@ -115,7 +116,8 @@ Work cloudWork(const Particles& particles, const Grid& grid, const MeshOptions& 
   const bool fluid = options.surface == ParticleSurface::kFluid;
   const double triangles = cells * cells * (fluid ? 70 * std::cbrt(count * count) : 10 * count);
   return {count * sizeof(Vec3f), triangles,
-          count * (fluid ? kPerFluidParticle : kPerAtom) + triangles * kPerCloudTriangle};
+          fluid ? count * kPerFluidParticle + triangles * kPerFluidTriangle
+                : count * kPerAtom + triangles * kPerMoleculeTriangle};
 }
 
 Work workOf(const Volume& volume, const Grid& grid) {
