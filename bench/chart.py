@@ -4,7 +4,7 @@
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-SERIES = (("H200", "#2f7d32"), ("16 threads", "#3b78c3"))
+SERIES = (("H100", "#2f7d32"), ("16 threads", "#3b78c3"))
 WIDTH, LEFT, RIGHT, TOP, ROW, BAR = 720, 150, 60, 64, 34, 13
 
 
